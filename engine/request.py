@@ -1,0 +1,189 @@
+"""What can be asked of the writer, from a slash command or the command line, and why a request is turned down."""
+
+import re
+import secrets
+import unicodedata
+from functools import cache
+from typing import Any, Literal, Self
+
+from opencc import OpenCC
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from models.language import detect_language
+from models.screen import Rating, has_slur, rate
+
+LanguageCode = Literal["en", "zh"]
+Rhyme = Literal["loose", "tight", "dense"]
+Writer = Literal["hybrid", "lstm", "markov"]
+Script = Literal["simplified", "traditional"]
+
+MIN_BARS, DEFAULT_BARS, MAX_BARS = 2, 8, 32
+MAX_THEME = 100
+MAX_OPENING = 400
+MAX_OPENING_LINE = 120
+
+_REASONS = {
+    "bad_bars": f"A verse has {MIN_BARS} to {MAX_BARS} bars.",
+    "bad_scheme": f"Write the scheme as up to {MAX_BARS} letters, one a line, such as AABB or ABAB.",
+    "deadline": "The verse took too long to write. Try fewer bars or a looser rhyme.",
+    "free_scheme": "There is no free scheme. Write one in letters, such as AABB or ABAB.",
+    "no_verse": "No verse fits that request. Try another theme, scheme or opening.",
+    "opening_fills_verse": "The opening leaves no bar to write. Ask for more bars or give fewer lines.",
+    "opening_language": "The opening is in Chinese, but the verse is to be in English.",
+    "opening_line_too_long": f"An opening line has at most {MAX_OPENING_LINE} characters. Separate lines with /.",
+    "opening_not_allowed": "The opening holds words that no verse may use.",
+    "opening_not_clean": "The opening is not clean, and explicit verses are off.",
+    "opening_too_long": f"An opening has at most {MAX_OPENING} characters.",
+    "opening_without_words": "Each line of the opening needs a word to rhyme with.",
+    "slur": "A theme or opening may not hold a slur.",
+    "theme_too_long": f"A theme has at most {MAX_THEME} characters.",
+    "unknown_style": "There are no styles. Leave the style out.",
+    "unknown_writer": "The writers are hybrid, lstm and markov.",
+}
+
+
+class Refusal(Exception):
+    """A request that will not be met. `code` names the reason in the message catalogues; `str()` is plain English."""
+
+    def __init__(self, code: str, reason: str | None = None) -> None:
+        super().__init__(reason or _REASONS[code])
+        self.code = code
+
+
+def visible_text(text: str) -> str:
+    """One line of text without control characters, lone surrogates or direction overrides."""
+    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    # The zero-width joiner stays, because emoji are built with it.
+    kept = (char for char in spaced if char == "\u200d" or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
+    return " ".join("".join(kept).split())
+
+
+def allowed_rating(explicit: bool) -> Rating:
+    """The strongest language that a verse may hold."""
+    return Rating.PROFANE if explicit else Rating.CLEAN
+
+
+def implied_language(theme: str | None, opening: str | None) -> LanguageCode | None:
+    """The language that the member's own words call for. A Latin theme calls for none: it may be a name."""
+    if opening and opening.strip():
+        return "zh" if detect_language(opening) == "zh" else "en"
+    return "zh" if theme and detect_language(theme) == "zh" else None
+
+
+@cache
+def _simplifier() -> OpenCC:
+    return OpenCC("t2s")
+
+
+def is_traditional(text: str) -> bool:
+    """Whether the text holds a character that only the traditional script uses."""
+    return not text.isascii() and bool(_simplifier().convert(text) != text)
+
+
+class VerseRequest(BaseModel):
+    """A checked request. Building one raises `Refusal`, and a field given as None takes its default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    theme: str | None = None
+    opening: str | None = None
+    language: LanguageCode = Field(
+        default_factory=lambda given: implied_language(given.get("theme"), given.get("opening")) or "en"
+    )
+    script: Script = Field(
+        default_factory=lambda given: (
+            "traditional" if is_traditional((given.get("theme") or "") + (given.get("opening") or "")) else "simplified"
+        )
+    )
+    scheme: str = "AABB"
+    bars: int = Field(default_factory=lambda given: max(DEFAULT_BARS, len(given.get("scheme", ""))))
+    rhyme: Rhyme = "tight"
+    writer: Writer = "hybrid"
+    style: str | None = None
+    explicit: bool = False
+    seed: int = Field(default_factory=lambda: secrets.randbits(31), ge=0, lt=2**63)
+
+    @property
+    def opening_lines(self) -> list[str]:
+        return self.opening.split(" / ") if self.opening else []
+
+    @field_validator("theme")
+    @classmethod
+    def _check_theme(cls, theme: str) -> str | None:
+        if len(theme) > MAX_THEME:
+            raise Refusal("theme_too_long")
+        theme = visible_text(theme)
+        if has_slur(theme):
+            raise Refusal("slur")
+        return theme or None
+
+    @field_validator("opening")
+    @classmethod
+    def _check_opening(cls, opening: str) -> str | None:
+        lines = [line for part in re.split(r"[/／\r\n]", opening) if (line := visible_text(part))]
+        joined = " / ".join(lines)
+        if len(joined) > MAX_OPENING:
+            raise Refusal("opening_too_long")
+        if any(len(line) > MAX_OPENING_LINE for line in lines):
+            raise Refusal("opening_line_too_long")
+        if has_slur(joined):
+            raise Refusal("slur")
+        if not all(any(char.isalnum() for char in line) for line in lines):
+            raise Refusal("opening_without_words")
+        return joined or None
+
+    @field_validator("scheme")
+    @classmethod
+    def _check_scheme(cls, scheme: str) -> str:
+        letters = re.sub(r"[\s,\-/]", "", unicodedata.normalize("NFKC", scheme))
+        if not re.fullmatch(f"[A-Za-z]{{1,{MAX_BARS}}}", letters):
+            raise Refusal("bad_scheme")
+        if letters.lower() == "free":
+            raise Refusal("free_scheme")
+        return letters.upper()
+
+    @field_validator("bars")
+    @classmethod
+    def _check_bars(cls, bars: int) -> int:
+        if not MIN_BARS <= bars <= MAX_BARS:
+            raise Refusal("bad_bars")
+        return bars
+
+    @field_validator("style")
+    @classmethod
+    def _check_style(cls, style: str) -> None:
+        raise Refusal("unknown_style")
+
+    @model_validator(mode="after")
+    def _check_opening_fits(self) -> Self:
+        if self.opening is None:
+            return self
+        if len(self.opening_lines) >= self.bars:
+            raise Refusal("opening_fills_verse")
+        if self.language == "en" and detect_language(self.opening) == "zh":
+            raise Refusal("opening_language")
+        rating = max(rate(line) for line in self.opening_lines)
+        if rating > allowed_rating(self.explicit):
+            raise Refusal("opening_not_allowed" if rating == Rating.FORBIDDEN else "opening_not_clean")
+        return self
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _refuse_plainly(cls, fields: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        if isinstance(fields, dict):
+            fields = {name: value for name, value in fields.items() if value is not None}
+        try:
+            return validate(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            if first["loc"] == ("writer",):
+                raise Refusal("unknown_writer") from None
+            raise Refusal("bad_option", f"{first['loc'][0] if first['loc'] else 'request'}: {first['msg']}.") from None

@@ -1,0 +1,1 @@
+"""Language: phonetics, rhyme, the trained models and their packs."""

@@ -1,0 +1,128 @@
+"""Mandarin in either script, with English mixed in, read into rhyme classes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal
+
+from opencc import OpenCC
+
+from models.english import LATIN_WORD, display_word, pronounce_english, standard_spelling
+from models.english_numbers import spell_number
+from models.language import HAN, PAUSE, LanguageCode, Reading, Word, is_han, spoken_text, trim_pauses
+from models.mandarin_sounds import as_mandarin, pronounce_han
+
+if TYPE_CHECKING:
+    from jieba import Tokenizer
+
+Script = Literal["simplified", "traditional"]
+
+_TOKEN = re.compile(
+    rf"""(?P<han>[{HAN}]+) | (?P<word>{LATIN_WORD}) | (?P<number>\d+(?:,\d{{3}})*(?:\.\d+)?%?)
+    | [,;!?.:—、。] | (?<=[{HAN}])\s+(?=[{HAN}])""",
+    re.VERBOSE | re.ASCII,
+)
+# Taiwan writes the particle 着 as 著. OpenCC's tw2s knows that, but spoils text that is already simplified (么 → 幺).
+_TAIWAN_ZHE = re.compile("(?<![显名土原卓巨编昭论专所])著(?![名作称述书者有])")
+_DIGITS = str.maketrans("0123456789", "零一二三四五六七八九")
+_MEASURE_WORDS = tuple("个只条次天年位张把杯瓶块件双份点千万亿倍种遍岁首句步分秒")
+_LONGEST_AMOUNT = 9  # digits; anything longer is a code, not an amount
+
+
+class Mandarin:
+    code: LanguageCode = "zh"
+
+    def tokenise(self, line: str) -> list[str]:
+        return [word.text for word in self.locate(line)]
+
+    def locate(self, line: str) -> list[Word]:
+        text, places = spoken_text(line)
+        words = []
+        for found in _TOKEN.finditer(text):
+            start, end = places[found.start()], places[found.end() - 1] + 1
+            if found.lastgroup == "han":
+                offset = found.start()
+                for word in _segment(to_script(found[0], "simplified")):
+                    last = min(offset + len(word), found.end()) - 1
+                    words.append(Word(word, places[min(offset, last)], places[last] + 1))
+                    offset += len(word)
+            elif found.lastgroup == "word":
+                words.append(Word(standard_spelling(found[0]), start, end))
+            elif found.lastgroup == "number":
+                following = to_script(text[found.end() : found.end() + 2].strip()[:1], "simplified")
+                said = _segment(_say_number(found[0], following)) if is_han(text) else spell_number(found[0])
+                words += [Word(word, start, end) for word in said]
+            else:
+                words.append(Word(PAUSE, start, end))
+        return trim_pauses(words)
+
+    def pronounce(self, word: str) -> tuple[Reading, ...]:
+        return _pronounce(word)
+
+    def join(self, words: Sequence[str]) -> str:
+        line = ""
+        for word in words:
+            if word == PAUSE:
+                line += "，"
+            else:
+                both_latin = line[-1:].isascii() and line != "" and word[:1].isascii()
+                line += " " * both_latin + display_word(word)
+        return line
+
+
+def to_script(text: str, script: Script) -> str:
+    converted: str = _converter(script).convert(text)
+    return _TAIWAN_ZHE.sub("着", converted).replace("妳", "你") if script == "simplified" else converted
+
+
+@lru_cache(maxsize=50_000)
+def _pronounce(word: str) -> tuple[Reading, ...]:
+    runs = re.findall(f"[{HAN}]+|[^{HAN}]+", word)
+    if len(runs) != 1:  # T恤
+        return (tuple(syllable for run in runs for syllable in _pronounce(run)[0]),)
+    if is_han(word):
+        return pronounce_han(to_script(word, "simplified"))
+    if word == PAUSE:
+        return ((),)
+    return tuple(tuple(map(as_mandarin, reading)) for reading in pronounce_english(word))
+
+
+def _say_number(written: str, following: str) -> str:
+    """Years and codes digit by digit, 两 before a measure word, and any other number as an amount."""
+    from cn2an import an2cn
+
+    if written.endswith("%"):
+        return "百分之" + _say_number(written[:-1], "")
+    whole, _, fraction = written.partition(".")
+    digits = whole.replace(",", "")
+    is_year = re.fullmatch(r"(19|20)\d\d", whole) and (following == "年" or following not in (*_MEASURE_WORDS, "元"))
+    if is_year or len(digits) > _LONGEST_AMOUNT or (len(digits) > 1 and digits[0] == "0"):
+        said = digits.translate(_DIGITS)
+    elif written == "2" and following in _MEASURE_WORDS:
+        said = "两"
+    else:
+        said = an2cn(digits)
+    return said + ("点" + fraction.translate(_DIGITS) if fraction else "")
+
+
+def _segment(phrase: str) -> list[str]:
+    # Without its HMM, jieba leaves an unknown word as single characters, which every vocabulary has.
+    return list(_segmenter().cut(phrase, HMM=False))
+
+
+@cache
+def _segmenter() -> Tokenizer:
+    from jieba import Tokenizer
+
+    # `initialize` would log, and share a cache file in /tmp that loads no faster than the dictionary itself.
+    segmenter = Tokenizer()
+    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
+    segmenter.initialized = True
+    return segmenter
+
+
+@cache
+def _converter(script: Script) -> OpenCC:
+    return OpenCC({"simplified": "t2s", "traditional": "s2tw"}[script])

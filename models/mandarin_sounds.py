@@ -1,0 +1,65 @@
+"""Pinyin and rhyme classes: 十四韵, with eng (庚) and ong (东) apart, as rappers keep them."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from models.language import Reading, Syllable
+
+_FINALS = {
+    "麻": "a ia ua", "波": "o e uo io", "皆": "ie ve ê", "开": "ai uai", "微": "ei uei", "豪": "ao iao", "尤": "ou iou",
+    "寒": "an ian uan van", "文": "en in uen vn", "唐": "ang iang uang", "庚": "eng ing ueng", "东": "ong iong",
+    "齐": "i v er", "支": "-i", "姑": "u",
+}  # fmt: skip
+RHYME_CLASSES = {final: name for name, finals in _FINALS.items() for final in finals.split()}
+
+_BUZZING_INITIALS = ("z", "c", "s", "zh", "ch", "sh", "r")  # after these, pinyin's i is another vowel
+
+# Characters that stand alone in more than one reading, the likeliest in a lyric first.
+_ALONE = {
+    "了": "le5 liao3", "得": "de5 dei3 de2", "地": "de5 di4", "着": "zhe5 zhao2", "还": "hai2 huan2", "都": "dou1",
+    "行": "xing2 hang2", "长": "chang2 zhang3", "乐": "le4 yue4", "觉": "jue2 jiao4", "血": "xue4 xie3", "嗯": "en4",
+    "露": "lu4 lou4", "落": "luo4 la4", "薄": "bao2 bo2", "壳": "ke2 qiao4", "熟": "shu2 shou2", "削": "xiao1 xue1",
+    "哦": "o2 ou4", "噢": "o1 ou4", "喔": "o1 wo1", "哟": "yo1 you1", "呣": "mu2", "诶": "ei2", "欸": "ei4",
+    "啊": "a5", "呀": "ya5", "啦": "la5", "嘛": "ma5", "吧": "ba5", "哇": "wa5",
+}  # fmt: skip
+
+# The final that a Mandarin ear hears in an English vowel: open, before n or m, and before ng.
+_LOANS = {
+    "AA": "a an ang", "AE": "a an ang", "AH": "a an ang", "@": "e en ing", "AO": "o ang ong", "AW": "ao ang ang",
+    "AY": "ai ai ai", "EH": "ie en eng", "ER": "e en eng", "EY": "ei ei ei", "IH": "i in ing", "IY": "i in ing",
+    "OW": "ou ong ong", "OY": "ei ei ei", "UH": "u uen ong", "UW": "u uen ong",
+}  # fmt: skip
+
+
+def pronounce_han(word: str) -> tuple[Reading, ...]:
+    """Readings of a word in simplified characters."""
+    return tuple(tuple(map(_syllable, reading)) for reading in pinyin_readings(word))
+
+
+def pinyin_readings(word: str) -> list[list[str]]:
+    """Numbered pinyin for each character of a word, the likeliest reading first. Tone 5 is neutral."""
+    if word in _ALONE:
+        return [[reading] for reading in _ALONE[word].split()]
+    from pypinyin import Style, lazy_pinyin
+
+    said = lazy_pinyin(word, Style.TONE3, neutral_tone_with_five=True, errors=lambda unknown: ["?5"] * len(unknown))
+    return [["en4" if character == "嗯" else pinyin for character, pinyin in zip(word, said, strict=True)]]
+
+
+def as_mandarin(syllable: Syllable) -> Syllable:
+    """An English syllable in the rhyme class where Mandarin rap puts it: flow with 走. It keeps its English final."""
+    nasal = next((phone for phone in syllable.coda.split() if phone in ("N", "M", "NG")), "")
+    final = _LOANS[syllable.vowel].split()[("", "N", "NG").index(nasal.replace("M", "N"))]
+    return syllable._replace(vowel=RHYME_CLASSES[final])
+
+
+@cache
+def _syllable(pinyin: str) -> Syllable:
+    from pypinyin.contrib.tone_convert import to_finals, to_initials
+
+    initial, final = to_initials(pinyin), to_finals(pinyin)
+    if final == "i" and initial in _BUZZING_INITIALS:
+        final = "-i"
+    # A character with no known reading, or a hum, keeps its beat and rhymes with nothing.
+    return Syllable(RHYME_CLASSES.get(final, "?"), pinyin[-1] != "5" and final in RHYME_CLASSES, initial, "", final)

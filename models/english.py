@@ -54,6 +54,9 @@ class English:
     def pronounce(self, word: str) -> tuple[Reading, ...]:
         return pronounce_english(word)
 
+    def read(self, words: Sequence[str]) -> list[tuple[Reading, ...]]:
+        return [pronounce_english(word) for word in words]
+
     def join(self, words: Sequence[str]) -> str:
         line = " ".join(map(display_word, words)).replace(" ,", ",")
         return line[:1].upper() + line[1:]

@@ -59,6 +59,9 @@ class Language(Protocol):
     def pronounce(self, word: str) -> tuple[Reading, ...]:
         """Every way to say a token, the likeliest first."""
 
+    def read(self, words: Sequence[str]) -> list[tuple[Reading, ...]]:
+        """`pronounce` for each token of a line, less the readings that its neighbours rule out."""
+
     def join(self, words: Sequence[str]) -> str:
         """Tokens as a line to be read."""
 

@@ -61,6 +61,9 @@ class Mandarin:
     def pronounce(self, word: str) -> tuple[Reading, ...]:
         return _pronounce(word)
 
+    def read(self, words: Sequence[str]) -> list[tuple[Reading, ...]]:
+        return [_pronounce(word) for word in words]
+
     def join(self, words: Sequence[str]) -> str:
         line = ""
         for word in words:

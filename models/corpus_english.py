@@ -10,10 +10,11 @@ MAX_WORDS = 22
 
 _CREDIT = re.compile(
     r"(?:artist|album|song|title|(?:typed|produced|written|mixed|lyrics) by|producer)s? ?:|(?:produced|typed) by "
-    r"|\d+ contributors?|\d+:\d\d(?: \S+){0,2}$",
+    r"|lyrics from(?: snippets?)?$|[-+ ]*(?:\dx )?w/ |\d+ contributors?|\d+:\d\d(?: \S+){0,2}$",
     re.IGNORECASE,
 )
 _SPEAKER = re.compile(r"(?:[A-Z\d][\w.'$-]* ?(?:[&+] )?){1,3}:(?!\d)", re.ASCII)
+_BARE_NAME = re.compile(r"[A-Z][\w.$-]+(?: [A-Z][\w.$-]+){1,2}")
 _LONGEST_SPEAKER = 24
 _NAME_PLACEHOLDER = re.compile(r"[(\[](?:user|your|my|name|insert)\b[^)\]\n]{0,30}[)\]](?=[.,!?])", re.IGNORECASE)
 _DIALOGUE_TURN = re.compile(r"^User \d:.*", re.MULTILINE)
@@ -36,7 +37,7 @@ def clean_lines(text: str) -> Iterator[str]:
         if not line:
             yield ""
             continue
-        if _CREDIT.match(line):
+        if _CREDIT.match(line) or _BARE_NAME.fullmatch(line):
             continue
         if ":" in line and (speaker := _SPEAKER.match(line[:_LONGEST_SPEAKER])):
             line = line[speaker.end() :]

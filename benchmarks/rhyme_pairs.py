@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.language import get_language
-from models.rhyme import WEIGHTS, Evidence, alignments, end_rhyme, without_echo
+from models.rhyme import Evidence, alignments, end_rhyme, without_echo
 from models.rhyme_beats import line_endings
 
 FOLDS = 5
@@ -34,7 +34,7 @@ def f1(heard: Flags, labels: Flags) -> str:
 def evidence_of(lines: list[str]) -> Floats:
     """A row for each way to line up the two endings."""
     first, second = (line_endings(line, get_language("en")) for line in lines)
-    rows = [found[2] for a in first for b in second for found in alignments(*without_echo(a, b)[:2])]
+    rows = [found[2] for a in first for b in second for found in alignments(*without_echo(a.beats, b.beats)[:2])]
     return np.array(rows, dtype=float).reshape(-1, len(Evidence._fields))
 
 
@@ -72,12 +72,12 @@ def main() -> None:
     english = get_language("en")
     english.pronounce("warm")
     started = time.process_time()
-    heard = np.array([end_rhyme(*row["lines"], english).depth > 0 for row in rows])
+    heard = np.array([end_rhyme(a, b, english).depth > 0 for a, b in (row["lines"] for row in rows)])
     print(f"shipped weights: {f1(heard, labels)}, {(time.process_time() - started) / len(rows) * 1e6:.0f} µs a pair")
     if options.fit:
         pairs = [evidence_of(row["lines"]) for row in rows]
         print("cross-validated:", f1(cross_validate(pairs, labels), labels))
-        print(WEIGHTS._make(round(float(weight), 2) for weight in fit(pairs, labels)))
+        print(Evidence(*fit(pairs, labels).round(2).tolist()))
 
 
 if __name__ == "__main__":

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 
 from models.english_lexicon import listed_phones, phones_for, stem_phones
 from models.english_numbers import NUMBER, spell_number
-from models.language import PAUSE, LanguageCode, Reading, Syllable, Word, spoken_text, trim_pauses
+from models.language import PAUSE, LanguageCode, Reading, Syllable, Word, spoken_text, trim_pauses, word_set
 
 LATIN_WORD = r"""
       (?:[a-z]\.){2,}(?![a-z]) | (?:[a-z]\.)+[a-z](?![a-z])  # initials
@@ -21,10 +21,10 @@ _TOKEN = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _STRETCH = re.compile(r"([a-z])\1{2,}")
-_SHORT_WORDS = frozenset("so no go yo me we he be she yes oh ah hey my ha bro was is us his do".split())
-_OWN_WORDS_IN_IN = frozenset(  # a g would make each of them another word
+_SHORT_WORDS = word_set("""so no go yo me we he be she yes oh ah hey my ha bro was is us his do""")
+_OWN_WORDS_IN_IN = word_set(
     """agin aspirin basin berlin bobbin calvin carlin coffin collin darin dentin dustin edgin ervin goldin griffin
-    herrin irvin joplin lain marin marlin martin morphin puffin raisin robin rosin satin cabin austin latin""".split()
+    herrin irvin joplin lain marin marlin martin morphin puffin raisin robin rosin satin cabin austin latin"""
 )
 _ONSETS = frozenset(
     """P R|B R|T R|D R|K R|G R|F R|TH R|SH R|P L|B L|K L|G L|F L|S L|T W|D W|K W|G W|S W|S P|S T|S K|S M|S N|P Y|B Y
@@ -114,7 +114,7 @@ def _is_verb_with_in(word: str) -> bool:
 def _syllables(phones: list[str]) -> Reading:
     """Cut phones into syllables, giving each the longest onset that English allows."""
     vowels = [index for index, phone in enumerate(phones) if phone[-1].isdigit()]
-    starts = [0] + [_onset_start(phones, before, vowel) for before, vowel in zip(vowels, vowels[1:], strict=False)]
+    starts = [0] + [_onset_start(phones, before, vowel) for before, vowel in pairwise(vowels)]
     return tuple(
         Syllable(
             vowel="@" if phones[vowel] in ("AH0", "IH0") else phones[vowel][:-1],

@@ -36,12 +36,12 @@ _MASKED = ("fuck", "shit", "bitch", "dick", "damn", "hell", "ass", "fucking", "f
 _LONGEST_WORD = 40  # letters; eSpeak is given no more
 
 # eSpeak's American IPA, longest symbol first.
-_IPA = dict(
-    pair.split("=")
-    for pair in """aɪ=AY aʊ=AW eɪ=EY oʊ=OW ɔɪ=OY tʃ=CH dʒ=JH n̩=AH_N ɑ=AA a=AA æ=AE ɐ=AH ə=AH ʌ=AH ɔ=AO o=AO ɛ=EH
-    e=EH ɚ=ER ɜ=ER ɪ=IH ᵻ=IH i=IY ʊ=UH u=UW b=B d=D ð=DH f=F ɡ=G h=HH j=Y k=K x=K l=L ɬ=L m=M n=N ŋ=NG p=P r=R ɹ=R
-    s=S ʃ=SH t=T ɾ=T ʔ=T θ=TH v=V w=W z=Z ʒ=ZH""".split()
-)
+_IPA_PHONES = """
+    aɪ=AY aʊ=AW eɪ=EY oʊ=OW ɔɪ=OY tʃ=CH dʒ=JH n̩=AH_N ɑ=AA a=AA æ=AE ɐ=AH ə=AH ʌ=AH ɔ=AO o=AO ɛ=EH e=EH ɚ=ER ɜ=ER
+    ɪ=IH ᵻ=IH i=IY ʊ=UH u=UW b=B d=D ð=DH f=F ɡ=G h=HH j=Y k=K x=K l=L ɬ=L m=M n=N ŋ=NG p=P r=R ɹ=R s=S ʃ=SH t=T ɾ=T
+    ʔ=T θ=TH v=V w=W z=Z ʒ=ZH
+"""
+_IPA = dict(pair.split("=") for pair in _IPA_PHONES.split())
 _IPA_SYMBOL = re.compile(f"([ˈˌ]?)({'|'.join(_IPA)})")
 _STRESS = {"ˈ": "1", "ˌ": "2", "": "0"}
 

@@ -5,16 +5,15 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-_IRREGULAR = {
-    form: family.split()[0]
-    for family in """make made, pay paid, lay laid, say said says, have has had, do does did done doing,
-    go goes gone going, be being been, know known, grow grown, show shown, blow blown, throw thrown, fly flies flown,
-    draw drawn, see seen, take taken, give given, eat eaten, beat beaten, break broke broken, speak spoke spoken,
-    get got gotten, forget forgot forgotten, fall fallen, build built, send sent, spend spent, bend bent, lend lent,
-    burn burnt, life lives, knife knives, wife wives, leaf leaves, thief thieves, wolf wolves, free freed,
-    agree agreed, guarantee guaranteed, die dying died, lie lying lied, tie tying tied, use used using""".split(",")
-    for form in family.split()
-}
+_FAMILIES = """
+    make made, pay paid, lay laid, say said says, have has had, do does did done doing, go goes gone going, be being
+    been, know known, grow grown, show shown, blow blown, throw thrown, fly flies flown, draw drawn, see seen, take
+    taken, give given, eat eaten, beat beaten, break broke broken, speak spoke spoken, get got gotten, forget forgot
+    forgotten, fall fallen, build built, send sent, spend spent, bend bent, lend lent, burn burnt, life lives, knife
+    knives, wife wives, leaf leaves, thief thieves, wolf wolves, free freed, agree agreed, guarantee guaranteed, die
+    dying died, lie lying lied, tie tying tied, use used using
+"""
+_IRREGULAR = {form: family.split()[0] for family in _FAMILIES.split(",") for form in family.split()}
 _ENDING = re.compile(r"(.{3,}?)(?:'(?:s|d|ll|ve|re)|(?<!s)s|(?<!z)z)|(.{2})'(?:s|d|ll|ve|re)")
 _VOWEL_ENDING = re.compile(r"(.*[aeiouy].*?)(?:(?<!e)ed|ing|er|est|(?<=[sxzhio])es)")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Literal, NamedTuple, Protocol
@@ -47,7 +47,7 @@ class Word(NamedTuple):
     end: int
 
 
-class Language(Protocol):
+class Language(Hashable, Protocol):
     code: LanguageCode
 
     def tokenise(self, line: str) -> list[str]:
@@ -82,6 +82,10 @@ def detect_language(text: str) -> LanguageCode:
 
 def is_han(text: str) -> bool:
     return _HAN_CHARACTER.search(text) is not None
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 def spoken_text(line: str) -> tuple[str, Sequence[int]]:

@@ -80,6 +80,15 @@ def to_script(text: str, script: Script) -> str:
     return _TAIWAN_ZHE.sub("着", converted).replace("妳", "你") if script == "simplified" else converted
 
 
+def is_traditional(text: str) -> bool:
+    """Whether more of a text's characters are peculiar to the traditional script than to the simplified."""
+
+    def changed(script: Script) -> int:
+        return sum(map(str.__ne__, text, _converter(script).convert(text)))
+
+    return is_han(text) and changed("simplified") > changed("traditional")
+
+
 @lru_cache(maxsize=50_000)
 def _pronounce(word: str) -> tuple[Reading, ...]:
     runs = re.findall(f"[{HAN}]+|[^{HAN}]+", word)

@@ -43,7 +43,7 @@ def pinyin_readings(word: str) -> list[list[str]]:
         return [[reading] for reading in _ALONE[word].split()]
     from pypinyin import Style, lazy_pinyin
 
-    said = lazy_pinyin(word, Style.TONE3, neutral_tone_with_five=True, errors=lambda unknown: ["?5"] * len(unknown))
+    said = lazy_pinyin(word, Style.TONE3, neutral_tone_with_five=True, errors=list)  # type: ignore[arg-type]
     return [["en4" if character == "嗯" else pinyin for character, pinyin in zip(word, said, strict=True)]]
 
 

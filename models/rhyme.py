@@ -6,13 +6,14 @@ English endings are lined up on a stressed vowel and weighed by `Evidence`. Mand
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from math import exp
 from operator import mul
 from typing import NamedTuple
 
 from models.english_stems import same_stem
 from models.language import Language
-from models.rhyme_beats import SMALL_WORDS, Beat, Beats, line_endings
+from models.rhyme_beats import SMALL_WORDS, Beat, Beats, Ending, line_endings
 from models.rhyme_sounds import coda_similarity, vowel_similarity
 
 __all__ = ["NO_RHYME", "Rhyme", "best_rhyme", "coda_similarity", "end_rhyme", "rhyme_between", "same_stem"]
@@ -75,9 +76,13 @@ def end_rhyme(line_a: str, line_b: str, language: Language) -> Rhyme:
     return best_rhyme(line_endings(line_a, language), line_endings(line_b, language))
 
 
-def best_rhyme(endings_a: Sequence[Beats], endings_b: Sequence[Beats]) -> Rhyme:
-    rhymes = (rhyme_between(a, b) for a in endings_a for b in endings_b)
-    return max(rhymes, key=lambda rhyme: (rhyme.strength, rhyme.depth), default=NO_RHYME)
+def best_rhyme(endings_a: Sequence[Ending], endings_b: Sequence[Ending]) -> Rhyme:
+    best = NO_RHYME
+    for a, b in product(endings_a, endings_b):
+        rhyme = rhyme_between(a.beats, b.beats)
+        if (rhyme.strength, rhyme.depth) > (best.strength, best.depth):
+            best = rhyme._replace(spare=(rhyme.spare[0] + a.aside, rhyme.spare[1] + b.aside))
+    return best
 
 
 def rhyme_between(a: Beats, b: Beats) -> Rhyme:

@@ -8,13 +8,18 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from models.english_stems import stems
-from models.language import PAUSE, Language, Reading, Syllable, is_han
+from models.language import PAUSE, Language, Reading, Syllable, is_han, word_set
 from models.rhyme_sounds import heard_vowel
 
 # Words that a dictionary stresses and a speaker seldom does.
-SMALL_WORDS = frozenset(
-    """a an the and or but of to in on at as is it its it's am are was be i i'm me my we us you your ya he him his she
-    her they them em that this with for from if so do up uh huh yeah yo oh""".split()
+SMALL_WORDS = word_set(
+    """a an the and or but of to in on at as is it its it's am are was be i i'm me my we us you your ya he him his
+    she her they them em that this with for from if so do up uh huh yeah yo oh"""
+)
+
+INTERJECTIONS = word_set(
+    """yeah yea yah yuh yo uh huh um oh ooh ah ay ayy aye ayo hey ha haha woo whoa woah la na hmm mm skrrt brr 啊 哦
+    噢 喔 嗯 呀 啦 哈 嘿 哟 耶 哎 诶 呦 哇"""
 )
 
 _LONGEST_ENDING = 12  # beats
@@ -33,6 +38,11 @@ class Beat(NamedTuple):
 
 
 Beats = tuple[Beat, ...]
+
+
+class Ending(NamedTuple):
+    beats: Beats
+    aside: int  # syllables of ad-lib after them
 
 
 def beats_of(words: Sequence[str], readings: Sequence[Reading]) -> Beats:
@@ -57,8 +67,20 @@ def beats_of(words: Sequence[str], readings: Sequence[Reading]) -> Beats:
     return tuple(beats)
 
 
-def endings_of(words: Sequence[str], language: Language) -> tuple[Beats, ...]:
+def endings_of(words: Sequence[str], language: Language) -> tuple[Ending, ...]:
     """The last beats of a line in each way that its last words can be said, the likeliest first."""
+    end = len(words)
+    while end and (words[end - 1] in INTERJECTIONS or words[end - 1] == PAUSE):
+        end -= 1
+    whole = tuple(Ending(beats, 0) for beats in _ways_to_end(words, language))
+    if end in (0, len(words)):
+        return whole
+    # "Out of time, yeah" may rhyme on "time" as well.
+    aside = sum(len(language.pronounce(word)[0]) for word in words[end:])
+    return whole + tuple(Ending(beats, aside) for beats in _ways_to_end(words[:end], language))
+
+
+def _ways_to_end(words: Sequence[str], language: Language) -> tuple[Beats, ...]:
     choices = language.read(words)
     spoken = [index for index, word in enumerate(words) if word != PAUSE][-_LONGEST_ENDING:]
     varied = spoken[-_VARIED_WORDS:]
@@ -69,5 +91,5 @@ def endings_of(words: Sequence[str], language: Language) -> tuple[Beats, ...]:
 
 
 @lru_cache(maxsize=2048)
-def line_endings(line: str, language: Language) -> tuple[Beats, ...]:
+def line_endings(line: str, language: Language) -> tuple[Ending, ...]:
     return endings_of(language.tokenise(line), language)

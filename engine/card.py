@@ -17,8 +17,10 @@ from models.mandarin import is_traditional, to_script
 FAMILY_COLOURS = ("#EEDD88", "#77AADD", "#EE8866", "#44BB99", "#FFAABB", "#99DDFF", "#AAAA00", "#DDDDDD", "#BBCC33")
 
 _PAPER, _INK, _FAINT, _RULE = "#16181D", "#F4F4F2", "#9AA0AB", "#343842"
-_WIDTH, _MARGIN, _GUTTER = 900, 28, 52  # at 360 points across a phone, the text is 14 points high
-_TEXT_SIZE, _SMALL_SIZE = 35, 25
+_WIDTH, _MARGIN, _GUTTER = 900, 28, 52
+_TEXT_WIDTH = _WIDTH - 2 * _MARGIN - _GUTTER - 36  # the syllable count takes the rest
+_TEXT_SIZES = (35, 32, 30)  # 14 to 12 points on a phone that is 360 points wide
+_SMALL_SIZE = 25
 _ROW, _LINE_GAP, _INDENT = 50, 8, 30
 _HEADER = 76
 _LONGEST_ALT = 1024
@@ -36,10 +38,8 @@ def draw_card(verse: MarkedVerse | str | Iterable[str], title: str | None = None
     title = visible_text(title or "")
     score = f"{marked.score:.0f}" if isinstance(marked, Scorecard) else ""
     traditional = is_traditional("".join(line.text for line in marked.lines))
-    text, small = typeface(_TEXT_SIZE, traditional), typeface(_SMALL_SIZE, traditional)
-
-    left = _MARGIN + _GUTTER
-    rows = [wrap(line.text, text, _WIDTH - left - _MARGIN - 34, _INDENT) for line in marked.lines]
+    text, small = _roomiest_typeface(marked, traditional), typeface(_SMALL_SIZE, traditional)
+    rows = [wrap(line.text, text, _TEXT_WIDTH, _INDENT) for line in marked.lines]
     top = _MARGIN + (_HEADER if title or score else 0)
     sheet = _Sheet(top + sum(len(line) * _ROW + _LINE_GAP for line in rows) + _MARGIN - _LINE_GAP)
     if title or score:
@@ -47,7 +47,7 @@ def draw_card(verse: MarkedVerse | str | Iterable[str], title: str | None = None
     for line, line_rows in zip(marked.lines, rows, strict=True):
         _draw_margins(sheet, marked, line, top, small)
         for row in line_rows:
-            _draw_row(sheet, row, line, len(marked.rhyming_letters), (left, top))
+            _draw_row(sheet, row, line, len(marked.rhyming_letters), (_MARGIN + _GUTTER, top))
             top += _ROW
         top += _LINE_GAP
     return Card(png=sheet.png(), alt=_alt_text(marked, score, traditional))
@@ -55,6 +55,15 @@ def draw_card(verse: MarkedVerse | str | Iterable[str], title: str | None = None
 
 def family_colour(family: int) -> str:
     return FAMILY_COLOURS[family % len(FAMILY_COLOURS)]
+
+
+def _roomiest_typeface(verse: MarkedVerse, traditional: bool) -> Typeface:
+    """The largest size at which nearly every line keeps to one row, or else the smallest."""
+    largest = typeface(_TEXT_SIZES[0], traditional)
+    widths = sorted(sum(largest.render(character)[0] for character in line.text) for line in verse.lines)
+    usual = widths[len(widths) * 7 // 8]
+    fitting = (size for size in _TEXT_SIZES if usual * size / _TEXT_SIZES[0] <= _TEXT_WIDTH - 10)
+    return typeface(next(fitting, _TEXT_SIZES[-1]), traditional)
 
 
 class _Sheet:
@@ -68,6 +77,15 @@ class _Sheet:
     def ramp(self, behind: str, ink: str) -> int:
         """The palette index of `behind`, which the shades from there to `ink` follow."""
         return self.ramps.setdefault((behind, ink), len(self.ramps) * _SHADES)
+
+    def chip(self, box: tuple[int, int, int, int], radius: int, family: int) -> tuple[str, str]:
+        """Draw a family's chip, hollow once the colours have run out. Returns its text's background and ink."""
+        colour = family_colour(family)
+        if family // len(FAMILY_COLOURS) % 2:
+            self.draw.rounded_rectangle(box, radius, outline=self.ramp(colour, _PAPER), width=2)
+            return _PAPER, colour
+        self.draw.rounded_rectangle(box, radius, fill=self.ramp(colour, _PAPER))
+        return colour, _PAPER
 
     def write(self, glyph: Glyph, left: int, top: int, behind: str, ink: str) -> None:
         if glyph.shape:
@@ -98,7 +116,7 @@ def _draw_header(sheet: _Sheet, title: str, score: str, text: Typeface, small: T
         row = face.set(words)
         right -= row[-1].right
         sheet.label(row, right, _MARGIN, ink)
-    first, *rest = wrap(title, text, right - 2 * _MARGIN - _TEXT_SIZE, 0)
+    first, *rest = wrap(title, text, right - 2 * _MARGIN - _TEXT_SIZES[0], 0)
     sheet.label(first, _MARGIN, _MARGIN, _INK)
     if rest:
         sheet.label(text.set("…"), _MARGIN + first[-1].right, _MARGIN, _INK)
@@ -113,9 +131,9 @@ def _draw_margins(sheet: _Sheet, verse: MarkedVerse, line: MarkedLine, top: int,
     letter, count = small.set(line.letter), small.set(str(line.syllables))
     left = _MARGIN + 18 - letter[-1].right // 2
     if line.letter in verse.rhyming_letters:
-        colour = family_colour(verse.rhyming_letters.index(line.letter))
-        sheet.draw.ellipse((_MARGIN, top + 7, _MARGIN + 36, top + 43), sheet.ramp(colour, _PAPER))
-        sheet.label(letter, left, top - 3, _PAPER, colour)
+        family = verse.rhyming_letters.index(line.letter)
+        behind, ink = sheet.chip((_MARGIN, top + 7, _MARGIN + 36, top + 43), 8, family)
+        sheet.label(letter, left, top - 3, ink, behind)
     else:
         sheet.label(letter, left, top - 3, _FAINT)
     sheet.label(count, _WIDTH - _MARGIN - count[-1].right, top - 2, _FAINT)
@@ -129,16 +147,14 @@ def _draw_row(sheet: _Sheet, row: list[Glyph], line: MarkedLine, end_families: i
     for at, (mark, glyphs) in enumerate(runs):
         behind, ink = _PAPER, _INK
         if mark:
-            colour = family_colour(mark.family)
             # A chip spreads into a space beside it, and leaves a hairline between itself and the next syllable.
             start = left + glyphs[0].left - (3 if at == 0 or not runs[at - 1][1][-1].shape else 0)
             end = left + glyphs[-1].right + (2 if at + 1 == len(runs) or not runs[at + 1][1][0].shape else -2)
             if mark.family < end_families:
-                behind, ink = colour, _PAPER
-                sheet.draw.rounded_rectangle((start, top + 2, max(start, end), top + 47), 6, sheet.ramp(behind, ink))
+                behind, ink = sheet.chip((start, top + 2, max(start, end), top + 47), 6, mark.family)
             else:
-                ink = colour
-                sheet.draw.rectangle((start + 1, top + 44, max(start + 1, end), top + 47), sheet.ramp(colour, _PAPER))
+                ink = family_colour(mark.family)
+                sheet.draw.rectangle((start + 1, top + 44, max(start + 1, end), top + 47), sheet.ramp(ink, _PAPER))
         for glyph in glyphs:
             sheet.write(glyph, left, top, behind, ink)
 

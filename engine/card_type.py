@@ -5,11 +5,12 @@ import threading
 import unicodedata
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from models.language import HAN
+from models.language import HAN, is_han
 
 _FONT = files("manimgx_fonts_cjk") / "NotoSansCJK-VF.otf.ttc"
 _SIMPLIFIED, _TRADITIONAL = 2, 3  # faces in the collection
@@ -68,7 +69,9 @@ class Typeface:
             return (0, None) if plain == character else self.render(plain)
         if not coverage.getbbox():
             return advance + 2, None
-        return advance, Shape(coverage, coverage.point(lambda level: 255 * (level >= 20), "1"), left, top)
+        air = 3 * is_han(character)  # a character fills its square, and would touch the edges of its chip
+        mask = coverage.point(lambda level: 255 * (level >= 20), "1")
+        return advance + 2 * air, Shape(coverage, mask, left + air, top)
 
     def _coverage(self, character: str) -> tuple[Image.Image, int, int]:
         left, top, right, bottom = map(int, self._font.getbbox(character, anchor="ls"))
@@ -87,8 +90,8 @@ def wrap(text: str, face: Typeface, width: int, indent: int) -> list[list[Glyph]
     rows: list[list[Glyph]] = [[]]
     for found in _UNBROKEN.finditer(text):
         piece = face.set(found[0].rstrip())
-        pieces = [found.span()] if not piece or piece[-1].right <= width - indent else None
-        for start, end in pieces or [(index, index + 1) for index in range(*found.span())]:
+        fits_a_row = not piece or piece[-1].right <= width - indent
+        for start, end in [found.span()] if fits_a_row else pairwise(range(found.start(), found.end() + 1)):
             glyphs = face.set(text[start:end], start, rows[-1][-1].right if rows[-1] else 0)
             if any(glyph.shape and glyph.right > width for glyph in glyphs):
                 rows.append([])

@@ -11,7 +11,8 @@ from models.rhyme_beats import INTERJECTIONS, SMALL_WORDS
 _EMPTY_WORDS = SMALL_WORDS | word_set(
     """know what mean saying say check come go let's here there now right alright all like just that's one
     two three man baby out get got really very well yes no okay ok word mic listen look again time more
-    how we're you're 我 你 他 她 它 们 的 了 是 就 这 那 个 在 对 好 来 吧 吗 呢 么 什 知 道 说 一 二 三 起 样 也 都 很 真 没 错"""
+    how we're you're
+    我 你 他 她 它 们 的 了 是 就 这 那 个 在 对 好 来 吧 吗 呢 么 什 知 道 说 一 二 三 起 样 也 都 很 真 没 错"""
 )
 _MOSTLY_OLD = 0.6  # share of a line's word pairs that earlier lines have, from which it is a repeat
 _LONGEST_STUTTER = 8  # words

@@ -17,9 +17,10 @@ LATIN_WORD = r"""
     | [a-z]+(?:(?:'|\*+(?=[a-z]{1,5}\b)|\$)[a-z]+)*'?
 """
 _TOKEN = re.compile(
-    rf"(?P<word>{LATIN_WORD}) | (?P<number>{NUMBER}) | (?P<sign>&) | [,;!?.—–] | :(?=\s) | --",
+    rf"(?P<word>{LATIN_WORD}) | (?P<number>{NUMBER}) | & | \#(?=\d) | [,;!?.—–] | :(?=\s) | --",
     re.VERBOSE | re.ASCII,
 )
+_SIGNS = {"&": "and", "#": "number"}
 _STRETCH = re.compile(r"([a-z])\1{2,}")
 _SHORT_WORDS = word_set("""so no go yo me we he be she yes oh ah hey my ha bro was is us his do""")
 _OWN_WORDS_IN_IN = word_set(
@@ -48,7 +49,7 @@ class English:
             elif found.lastgroup == "number":
                 words += [Word(said, start, end) for said in spell_number(found[0])]
             else:
-                words.append(Word("and" if found.lastgroup == "sign" else PAUSE, start, end))
+                words.append(Word(_SIGNS.get(found[0], PAUSE), start, end))
         return trim_pauses(words)
 
     def pronounce(self, word: str) -> tuple[Reading, ...]:

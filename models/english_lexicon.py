@@ -128,7 +128,7 @@ def _guessed(word: str) -> list[str]:
     sounded = " ".join(phones)
     if len(letters) > 4:
         return [sounded]
-    sayable = re.fullmatch("[^aeiou]+[aeiouy].*", letters) or len(letters) == 4
+    sayable = re.fullmatch("[^aeiou]+[aeiou].*", letters) or len(letters) == 4
     return [sounded, _spelled(letters)] if sayable else [_spelled(letters), sounded]
 
 

@@ -19,7 +19,7 @@ _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _UNSPOKEN = re.compile(
     r"""[(（][^()（）]*[)）] | [\[［][^\[\]［］]*[\]］] | \{[^{}]*\} | 【[^【】]*】  # ad-libs and section labels
     | <a?:\w+:\d+> | <[@\#][!&]?\d+> | (?<![\w:]):[a-z][a-z0-9_]*:(?!\w)  # Discord's emoji and mentions
-    | https?://[!-~]+""",
+    | https?://[!-~]+ | (?<!\w)[xX×][2-9]\s*$""",
     re.VERBOSE,
 )
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ′´＇", "'"))

@@ -12,6 +12,7 @@ from opencc import OpenCC
 from models.english import LATIN_WORD, display_word, pronounce_english, standard_spelling
 from models.english_numbers import spell_number
 from models.language import HAN, PAUSE, LanguageCode, Reading, Word, is_han, spoken_text, trim_pauses
+from models.mandarin_pinyin import reading_in_context
 from models.mandarin_sounds import as_mandarin, pronounce_han
 
 if TYPE_CHECKING:
@@ -62,7 +63,10 @@ class Mandarin:
         return _pronounce(word)
 
     def read(self, words: Sequence[str]) -> list[tuple[Reading, ...]]:
-        return [_pronounce(word) for word in words]
+        return [
+            _pronounce(word) if settled is None else (_pronounce(word)[settled],)
+            for word, settled in zip(words, settled_readings(words), strict=True)
+        ]
 
     def join(self, words: Sequence[str]) -> str:
         line = ""
@@ -73,6 +77,14 @@ class Mandarin:
                 both_latin = line[-1:].isascii() and line != "" and word[:1].isascii()
                 line += " " * both_latin + display_word(word)
         return line
+
+
+def settled_readings(words: Sequence[str]) -> list[int | None]:
+    """For each token, which of its readings its neighbours call for, if they settle it."""
+    return [
+        reading_in_context("".join(words[max(0, at - 2) : at]), word, "".join(words[at + 1 : at + 2]))
+        for at, word in enumerate(words)
+    ]
 
 
 def to_script(text: str, script: Script) -> str:

@@ -1,10 +1,11 @@
-"""Pinyin and rhyme classes: 十四韵, with eng (庚) and ong (东) apart, as rappers keep them."""
+"""Rhyme classes: 十四韵, with eng (庚) and ong (东) apart, as rappers keep them."""
 
 from __future__ import annotations
 
 from functools import cache
 
 from models.language import Reading, Syllable
+from models.mandarin_pinyin import pinyin_readings
 
 _FINALS = {
     "麻": "a ia ua", "波": "o e uo io", "皆": "ie ve ê", "开": "ai uai", "微": "ei uei", "豪": "ao iao", "尤": "ou iou",
@@ -14,15 +15,6 @@ _FINALS = {
 RHYME_CLASSES = {final: name for name, finals in _FINALS.items() for final in finals.split()}
 
 _BUZZING_INITIALS = ("z", "c", "s", "zh", "ch", "sh", "r")  # after these, pinyin's i is another vowel
-
-# Characters that stand alone in more than one reading, the likeliest in a lyric first.
-_ALONE = {
-    "了": "le5 liao3", "得": "de5 dei3 de2", "地": "de5 di4", "着": "zhe5 zhao2", "还": "hai2 huan2", "都": "dou1",
-    "行": "xing2 hang2", "长": "chang2 zhang3", "乐": "le4 yue4", "觉": "jue2 jiao4", "血": "xue4 xie3", "嗯": "en4",
-    "露": "lu4 lou4", "落": "luo4 la4", "薄": "bao2 bo2", "壳": "ke2 qiao4", "熟": "shu2 shou2", "削": "xiao1 xue1",
-    "哦": "o2 ou4", "噢": "o1 ou4", "喔": "o1 wo1", "哟": "yo1 you1", "呣": "mu2", "诶": "ei2", "欸": "ei4",
-    "啊": "a5", "呀": "ya5", "啦": "la5", "嘛": "ma5", "吧": "ba5", "哇": "wa5",
-}  # fmt: skip
 
 # The final that a Mandarin ear hears in an English vowel: open, before n or m, and before ng.
 _LOANS = {
@@ -34,17 +26,7 @@ _LOANS = {
 
 def pronounce_han(word: str) -> tuple[Reading, ...]:
     """Readings of a word in simplified characters."""
-    return tuple(tuple(map(_syllable, reading)) for reading in pinyin_readings(word))
-
-
-def pinyin_readings(word: str) -> list[list[str]]:
-    """Numbered pinyin for each character of a word, the likeliest reading first. Tone 5 is neutral."""
-    if word in _ALONE:
-        return [[reading] for reading in _ALONE[word].split()]
-    from pypinyin import Style, lazy_pinyin
-
-    said = lazy_pinyin(word, Style.TONE3, neutral_tone_with_five=True, errors=list)  # type: ignore[arg-type]
-    return [["en4" if character == "嗯" else pinyin for character, pinyin in zip(word, said, strict=True)]]
+    return tuple(tuple(map(pinyin_syllable, reading)) for reading in pinyin_readings(word))
 
 
 def as_mandarin(syllable: Syllable) -> Syllable:
@@ -55,7 +37,7 @@ def as_mandarin(syllable: Syllable) -> Syllable:
 
 
 @cache
-def _syllable(pinyin: str) -> Syllable:
+def pinyin_syllable(pinyin: str) -> Syllable:
     from pypinyin.contrib.tone_convert import to_finals, to_initials
 
     initial, final = to_initials(pinyin), to_finals(pinyin)

@@ -14,6 +14,7 @@ _LINES_BACK = 8
 _BEATS_BACK = 20
 _NEAR_LINES = 3  # an ear holds a faint rhyme this long
 _FADING = 0.08  # strength that a rhyme needs for each line further off
+_TRUE = 0.92  # lines with a rhyme this strong each are not tied together by a weaker one
 _CLEAR_INSIDE = 0.85  # inside a line, fainter rhymes are mostly chance
 _LONGEST_INSIDE = 5  # beats
 
@@ -55,7 +56,11 @@ def end_links(bars: Sequence[Bar]) -> list[Link]:
         if heard:
             _, partner, rhyme = max(heard)
             links.append(_link(partner, len(bars[partner].beats), index, len(bar.beats), rhyme))
-    return links
+    # In "rain, late, train, gate" the slant link would make AAAA of ABAB.
+    matched = {span.line for link in links if link.rhyme.strength >= _TRUE for span in link[:2]}
+    return [
+        link for link in links if link.rhyme.strength >= _TRUE or not {link.earlier.line, link.later.line} <= matched
+    ]
 
 
 def scheme_groups(bars: Sequence[Bar], links: Sequence[Link]) -> list[int | None]:

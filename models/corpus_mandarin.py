@@ -6,19 +6,17 @@ from collections.abc import Iterator
 from functools import cache
 
 import jieba
-from opencc import OpenCC
 from pypinyin import Style, lazy_pinyin
 
 from models.corpus_markup import strip_markup
+from models.mandarin import to_script
 
 MAX_CHARACTERS = 24
 MIN_HAN = 3
 
-_T2S = OpenCC("t2s")
 _HAN = re.compile("[一-鿿]")
 _UNIT = re.compile(r"[一-鿿]|[A-Za-z\d']+")
 _LATIN_WORD = re.compile("[A-Za-z']+")
-_PARTICLE_ZHE = re.compile("(?<![显名原土巨编卓昭论专])著(?![名作称])")
 _ROLE = (
     "作词|作曲|编曲|填词|词曲|混音|缩混|制作|监制|录音|录制|母带|和声|合声|和音|吉他|贝[斯司]|鼓|键盘|琴|弦乐|打击乐|发行"
     "|出品|封面|设计|企划|策划|统筹|演唱|原唱|原曲|翻唱|演奏|编写|编辑|后期|版权|总监|指导|工程|助理|联系|合作|鸣谢|宣传"
@@ -47,7 +45,7 @@ _NEVER_LAST = frozenset("的是在不把让被和与也就都很太又还却才�
 
 def clean_lines(text: str) -> Iterator[str]:
     """Yield the clean lines of a song, and an empty one between verses."""
-    text = _PARTICLE_ZHE.sub("着", _T2S.convert(text)).replace("妳", "你")
+    text = to_script(text, "simplified")
     if text.count("\n") < 2 and len(_HAN.findall(text)) > 2 * MAX_CHARACTERS and "。" not in text:
         text = "\n".join(_restore_breaks(text))
     for line in strip_markup(text):

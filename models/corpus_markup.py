@@ -12,7 +12,8 @@ _SECTION = (
 _HEADING = re.compile(
     rf"\W*(?:(?:repeat|end of|first|second|third|last|1st|2nd|3rd) )?"
     rf"(?:{_SECTION}s?|repeat|part(?= *[\dIV]+\b)|主歌|副歌|间奏|前奏|桥段)"
-    r"[ #]*(?:\d+|one|two|three|four|five|six|[IV]+|[AB])?\b *(?:$|[-:(\[{*+].*|(?:x ?\d|\d ?x|repeat|till?\b|until|w/).*)",
+    r"[ #]*(?:\d+|one|two|three|four|five|six|[IV]+|[AB])?\b *"
+    r"(?:$|[-:(\[{*+].*|(?:x ?\d|\d ?x|repeat|till?\b|until|w/).*)",
     re.IGNORECASE,
 )
 _TYPOGRAPHY = {

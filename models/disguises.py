@@ -61,7 +61,8 @@ def respellings(word: str) -> Iterator[str]:
     choices: list[list[str]] = []
     for character, run in groupby(word):
         length = len(list(run))
-        # Ordinary words double letters, so only a longer run counts as stretched.
-        lengths = (length,) if length < 3 else (2, 1)
+        # Ordinary words double most letters, and "rapping" must not lose one.
+        stretched = length > 2 or (length == 2 and character in "aiu")
+        lengths = (2, 1) if stretched else (length,)
         choices.append([letter * times for letter in _LEET.get(character, character) for times in lengths])
     return map("".join, islice(product(*choices), _MOST_RESPELLINGS))

@@ -38,8 +38,9 @@ def unfit_for_clean_verse(text: str) -> bool:
 _UNFIT = int(~(Category.INNOCENT | Category.HOSTILE))
 _PAUSE = ","
 _HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
-_TOKEN = re.compile(rf"[a-z0-9@$*]+(?:[!|#%+?]+[a-z0-9@$*]+)*|[{_HAN}]|[,.;!?。\n]")
+_TOKEN = re.compile(rf"[a-z0-9@$*]+(?:[!|#%+?]+[a-z0-9@$*]+)*|[{_HAN}🖕]|[,.;!?。\n]")
 _PAUSES = frozenset(",.;!?。\n")
+_ALPHANUMERIC = re.compile("[a-z0-9]+")
 _PIECE = re.compile("[a-z]+|[0-9]+")
 _EMPHASIS = re.compile(r"(?<![a-z*])\*+([^*]+)\*+(?![a-z*])")
 _MASKED = re.compile(r"[a-z][a-z0-9@$!]*(?:[*#%?]+[a-z*#%?]*[a-z]|\*{2,})")
@@ -47,15 +48,26 @@ _MASK = re.compile("[*#%?]")
 _LONGEST_WORD = 40
 # These are found inside any longer word, with the listed word that they stand for.
 _STEMS = {
-    "nigga": re.compile(r"(?<!s)n+[il]+[gq]{2,}(?:a(?!rd)|e+r|uh|ur)|^n+[iy]+(?:gg|cc|kk|bb|qq)+(?:a+|ah|uh)[sz]*$"),
-    "faggot": re.compile("(?:f|ph)a+gg+[oei]t"),
-    "fuck": re.compile("f+[uv]+c+k|phuck|fukk|fucc|m[aou]+(?:th|d+|v)[aeu]r?f[aeu]+[ck]"),
-    "bitch": re.compile("b+i+a*t+c+h"),
-    "shit": re.compile("(?<![aiou])shit(?!ak|su|zu)|(?:ape|dip|horse)shit"),
-    "porn": re.compile("porn"),
-    "whore": re.compile("whore"),
+    "nigga": re.compile(
+        r"(?<!s)n[il]+[gq]{2,}(?:a(?!rd)|[eiou]+r|uh|re)|^n[iy]+(?:gg|cc|kk|bb|qq)(?:a+h?|uh|er)[sz]*$|^nig(?:uh|ers)"
+    ),
+    "faggot": re.compile("(?:f|ph)a+(?:gg[oei]|got(?!t))"),
+    "fuck": re.compile(
+        "f[uvx]ck|fck|fcuk|^fu(?:cc(?!i)|k(?:k|e[rd]))|^phu(?:ck|k[kis]|q)|m[aou]+(?:th|d+|v)[aeu]r?f[aeu]*[ck]"
+    ),
+    "bitch": re.compile("b[ie]+y?[ao]?tch(?!a)|btch"),
+    "shit": re.compile("(?<![aeiou])shit(?![azi]|su)|(?:ape|horse)shit|^shitin"),
+    "asshole": re.compile("^a(?:ss|rse|zz)(?:w?hole|face|wipe|munch|lick|kiss)"),
+    "cunt": re.compile("^cunt|^twat"),
+    "cock": re.compile(
+        "^(?:cock|dick|pussy|clit|penis)(?:su[ck]|lick|head|face|less|munch|eat)|^jizz|^cum(?:slut|dump)"
+    ),
+    "porn": re.compile("(?<!s)porn"),
+    "whore": re.compile("whore|slut(?!sk)"),
 }
-_SPLIT_SLUR = re.compile("n[i1]+gg+(?:[e3]r|[a4]h?)[sz]?|f[a4]gg[o0]ts?|trann(?:y|ies)")
+_SPLIT_SLUR = re.compile(
+    "n[i1]?gg+(?:[e3]r|[a4]h?)[sz]?|f[a4]?gg[o0]ts?|trann(?:y|ies)|chinks?|kikes?|retard(?:ed|s)?|beaners?|wetbacks"
+)
 
 
 @dataclass(slots=True)
@@ -140,11 +152,11 @@ def _match_spelled_out(tokens: list[str]) -> int:
 
 
 def _match_split_slur(tokens: list[str]) -> int:
-    joined = "".join(tokens)
-    if not _SPLIT_SLUR.search(joined):
+    if not _SPLIT_SLUR.search("".join(tokens).replace(_PAUSE, "")):
         return 0
+    tokens = [token for token in tokens if token != _PAUSE]
     for start in range(len(tokens)):
-        for end in range(start + 2, start + 7):
+        for end in range(start + 2, min(start + 8, len(tokens)) + 1):
             if _SPLIT_SLUR.fullmatch("".join(tokens[start:end])):
                 return Category.SLUR.value
     return 0
@@ -186,4 +198,5 @@ def _read(written: str) -> tuple[str, ...]:
         pattern = re.compile(re.sub("[^a-z]", ".", written))
         for word in filter(pattern.fullmatch, _maskable_words()):
             return (word,)
-    return tuple(_PIECE.findall(written))
+    pieces = _PIECE.findall(written) if written.isalnum() else _ALPHANUMERIC.findall(written)
+    return (written,) if pieces == [written] else tuple(word for piece in pieces for word in _read(piece))

@@ -1,0 +1,88 @@
+"""The LSTM as it is trained: lines in order, each read from one end, with the plan for the line as input."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models.tokens import MOST_SYLLABLES, RATINGS, Role, Voice
+
+
+@dataclass(frozen=True)
+class Shape:
+    embedding: int
+    meaning: int
+    hidden: int
+    layers: int
+
+
+class Plan(NamedTuple):
+    """What is known about a line before it is written. The two vectors have one more dimension than the rest."""
+
+    voice: Tensor
+    rating: Tensor
+    role: Tensor
+    partner: Tensor  # the word to rhyme with, or 0
+    cue: Tensor  # a word that the line has still to say, or 0
+    cue_meaning: Tensor
+    theme: Tensor
+
+
+class Inputs(NamedTuple):
+    word: Tensor  # the token just read
+    syllables_left: Tensor
+    plan: Plan
+
+
+def embedded(tokens: Tensor, embedding: Tensor) -> Tensor:
+    """The rows are about unit length, for the tied output layer; inputs want unit variance."""
+    return functional.embedding(tokens, embedding) * math.sqrt(embedding.shape[1])
+
+
+class Conditioner(nn.Module):
+    """Turns a plan into one vector, which feeds both the first layer and the output."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        width = shape.embedding
+        self.syllables_left = nn.Embedding(MOST_SYLLABLES + 1, width)
+        self.voice = nn.Embedding(len(Voice), width)
+        self.rating = nn.Embedding(RATINGS, width)
+        self.role = nn.Embedding(len(Role), width)
+        for table in (self.syllables_left, self.voice, self.rating, self.role):
+            nn.init.normal_(table.weight, std=0.3)
+        self.mix = nn.Linear(2 * width + 2 * shape.meaning, width, bias=False)
+
+    def forward(self, plan: Plan, embedding: Tensor) -> Tensor:
+        words = [embedded(tokens, embedding) for tokens in (plan.partner, plan.cue)]
+        meanings = [vector * math.sqrt(vector.shape[-1]) for vector in (plan.cue_meaning, plan.theme)]
+        vector: Tensor = self.mix(torch.cat(words + meanings, -1))
+        return vector + self.voice.forward(plan.voice) + self.rating.forward(plan.rating) + self.role.forward(plan.role)
+
+
+class Network(nn.Module):
+    """One reading direction. The word embedding is passed in, since both directions share it."""
+
+    def __init__(self, shape: Shape, words: int, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.dropout = dropout
+        self.conditioner = Conditioner(shape)
+        widths = [2 * shape.embedding] + [shape.hidden] * (shape.layers - 1)
+        self.layers = nn.ModuleList(nn.LSTM(width, shape.hidden, batch_first=True) for width in widths)
+        self.project = nn.Linear(shape.hidden + shape.embedding, shape.embedding)
+        self.word_bias = nn.Parameter(torch.zeros(words))
+
+    def forward(self, given: Inputs, embedding: Tensor, wanted: Tensor) -> Tensor:
+        """Logits [positions, words] at the `wanted` flat positions of a [passages, steps] batch."""
+        plan = self.conditioner(given.plan, embedding) + self.conditioner.syllables_left(given.syllables_left)
+        word = embedded(given.word, embedding)
+        flow = torch.cat([functional.dropout(word, self.dropout / 2, self.training), plan], -1)
+        for depth, layer in enumerate(self.layers):
+            # One mask for a whole passage regularises a recurrent layer better than a fresh one each step.
+            output = functional.dropout1d(layer(flow)[0].mT, self.dropout, self.training).mT
+            flow = flow + output if depth else output
+        picked = torch.cat([flow, plan.to(flow.dtype)], -1).flatten(0, 1)[wanted]
+        return functional.linear(self.project(picked), embedding, self.word_bias)

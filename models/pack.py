@@ -1,0 +1,100 @@
+"""A pack: the folder of trained models for one language."""
+
+import json
+from functools import cache, cached_property
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+
+from models.fingerprints import Fingerprints
+from models.int8 import dequantised
+from models.language import get_language
+from models.lstm import Plan, Shape
+from models.manifest import PACKS, read_manifest
+from models.markov import Markov
+from models.reader import Reader, Script
+from models.themes import Themes
+from models.tokens import Role, Voice
+from models.vocabulary import Vocabulary
+
+
+class Pack:
+    """Each part loads when it is first used."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = read_manifest(folder)
+        self.language = get_language(self.manifest.language)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.load(self.folder / "vocabulary.json")
+
+    @cached_property
+    def themes(self) -> Themes:
+        return Themes.load(self.folder)
+
+    @cached_property
+    def markov(self) -> Markov:
+        return Markov.load(self.folder / "markov.npz")
+
+    @cached_property
+    def fingerprints(self) -> Fingerprints:
+        return Fingerprints.load(self.folder / "fingerprints.safetensors")
+
+    @cached_property
+    def endings(self) -> list[tuple[str, int]]:
+        """Phrases that end lines, with the number of songs that they do it in."""
+        return [(phrase, songs) for phrase, songs in json.loads((self.folder / "endings.json").read_bytes())]
+
+    @cached_property
+    def backward(self) -> Reader:
+        """Writes: reads each line last word first."""
+        return self._reader("backward")
+
+    @cached_property
+    def forward(self) -> Reader:
+        """Gives a second opinion: reads as people do."""
+        return self._reader("forward")
+
+    @cached_property
+    def _embedding(self) -> dict[str, torch.Tensor]:
+        stored = load_file(self.folder / "embedding.safetensors")
+        return stored | {"floats": dequantised(stored)["embedding"]}
+
+    def _reader(self, direction: str) -> Reader:
+        stored = load_file(self.folder / f"{direction}_lstm.safetensors")
+        return Reader(stored, self._embedding, Shape(**self.manifest.recipe[direction]), self.vocabulary.clean)
+
+    def spell_out(self, words: list[str]) -> tuple[list[int], list[int]]:
+        """The tokens of a line, and the syllables of each."""
+        encoded = self.vocabulary.encode(words)
+        return [token for token, _ in encoded], [len(self.language.pronounce(text)[0]) for _, text in encoded]
+
+    @torch.inference_mode()
+    def surprise(self, passages: list[list[list[str]]]) -> list[list[list[float]]]:
+        """Nats for each word of each tokenised line, as rap, given the lines before it in its passage."""
+        nothing, no_meaning = torch.tensor(0), torch.zeros(self.forward.shape.meaning)
+        voice, role = torch.tensor(Voice.RAP), torch.tensor(Role.LOOSE)
+        plan = self.forward.planned(Plan(voice, nothing, role, nothing, nothing, no_meaning, no_meaning))
+        found: list[list[list[float]]] = [[] for _ in passages]
+        # The longest first, so that the passages still being read are always the top rows.
+        order = sorted(range(len(passages)), key=lambda index: -len(passages[index]))
+        state = self.forward.start(len(passages))
+        for place in range(max(map(len, passages), default=0)):
+            lines = [passages[index][place] for index in order if place < len(passages[index])]
+            scripts = [Script(*self.spell_out(words), plan) for words in lines]
+            nats, _, state = self.forward.read(
+                state.rows(torch.arange(len(lines))), scripts, len(self.vocabulary.words)
+            )
+            for index, words, row in zip(order, lines, nats.tolist(), strict=False):
+                edges = accumulate((len(self.vocabulary.encode([word])) for word in words), initial=0)
+                found[index].append([sum(row[start:end]) for start, end in pairwise(edges)])
+        return found
+
+
+@cache
+def load_pack(language_code: str) -> Pack:
+    return Pack(PACKS / language_code)

@@ -1,0 +1,58 @@
+"""What words mean: vectors for a lexicon wider than the vocabulary, and a glossary from the other language."""
+
+import gzip
+import json
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
+
+from models.vocabulary import pieces
+
+Vector = NDArray[np.float32]
+
+
+def unit(vectors: Vector) -> Vector:
+    scaled: Vector = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+class Themes:
+    """The lexicon begins with the vocabulary, so a token is also a row here."""
+
+    def __init__(
+        self, words: list[str], meanings: Vector, weights: Vector, glossary: dict[str, str], names: list[str]
+    ) -> None:
+        self.words = words
+        self.ids = {word: row for row, word in enumerate(words)}
+        self.meanings = unit(meanings)
+        self.weights = weights  # how much a word says about a subject: 0 for "the", near 1 for "espresso"
+        self.glossary = glossary
+        self.names = frozenset(names)  # words that begin a person's name
+
+    def rows(self, words: list[str]) -> list[int]:
+        bare = (word if word in self.ids else word.removesuffix("'s") for word in words)
+        return [self.ids[piece] for word in bare for piece in pieces(word, self.ids) if piece in self.ids]
+
+    def vector(self, words: list[str]) -> Vector:
+        """The unit vector of what the words are about; zeros when none of them says anything."""
+        rows = self.rows(words)
+        return unit(self.weights[rows] @ self.meanings[rows])
+
+    def save(self, folder: Path) -> None:
+        scaled = np.round(self.meanings * 127 / np.abs(self.meanings).max(1, keepdims=True).clip(1e-9))
+        save_file({"meanings": scaled.astype(np.int8), "weights": self.weights}, folder / "themes.safetensors")
+        text = json.dumps(
+            {"words": self.words, "glossary": self.glossary, "names": sorted(self.names)}, ensure_ascii=False
+        )
+        (folder / "lexicon.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        arrays = load_file(folder / "themes.safetensors")
+        text = json.loads(gzip.decompress((folder / "lexicon.json.gz").read_bytes()))
+        return cls(
+            text["words"], arrays["meanings"].astype(np.float32), arrays["weights"], text["glossary"], text["names"]
+        )

@@ -1,0 +1,29 @@
+"""The tokens and inputs that training and the search agree on."""
+
+from enum import IntEnum
+
+VERSE_END, LINE_END, THING, NAME, PAUSE = range(5)
+# THING stands for a word outside the vocabulary and NAME for a person's name, so a verse can say either.
+MARKERS = ("<verse>", "<line>", "<thing>", "<name>", ",")
+MOST_SYLLABLES = 24
+RATINGS = 3  # clean, edgy and profane; forbidden lines are never trained on
+
+
+class Voice(IntEnum):
+    """What kind of text a line is. The bot speaks in HOUSE, the voice of the project's own verses."""
+
+    RAP = 0
+    SONG = 1
+    TALK = 2
+    HOUSE = 3
+    TAUGHT = 4  # written in the house's manner by a pretrained teacher
+
+
+class Role(IntEnum):
+    """A line's place in the rhyme scheme."""
+
+    LOOSE = 0
+    SETS_UP = 1
+    ANSWERS = 2
+    SETS_UP_LAST = 3
+    ANSWERS_LAST = 4

@@ -1,0 +1,218 @@
+"""Turn a recipe's text into passages to train on, and into every part of a pack but its networks."""
+
+import argparse
+import hashlib
+import json
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from wordfreq import top_n_list, word_frequency
+
+from models.corpus import read_songs
+from models.fingerprints import Fingerprints
+from models.language import Language, detect_language, get_language
+from models.markov import Markov
+from models.screen import Rating, rate, unfit_for_clean_verse
+from models.themes import Themes
+from models.tokens import MARKERS, MOST_SYLLABLES, NAME, THING, Role, Voice
+from models.training.glossary import glossary_into
+from models.training.lessons import write_lessons
+from models.training.meanings import meaning_vectors, starting_embedding
+from models.training.passages import LONGEST_LINE
+from models.training.recipe import Recipe, read_recipe
+from models.training.songs import Song, corpus_songs, house_songs, taught_songs, usual_spellings
+from models.vocabulary import Vocabulary, pieces
+
+HOUSE_WEIGHT = 12  # a use in the project's own verses counts this much towards a place in the vocabulary
+COMMON_ENDINGS = 30_000
+
+
+def is_native(word: str, language: Language) -> bool:
+    return word.replace("'", "").isalpha() and detect_language(word) == language.code
+
+
+def listed(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8-sig").split()
+
+
+def choose_vocabulary(songs: list[Song], recipe: Recipe, language: Language) -> Vocabulary:
+    house = [song for song in songs if song.voice == Voice.HOUSE]
+    counts, house_counts = (
+        Counter(w for s in group for line in s.lines for w in line.words) for group in (songs, house)
+    )
+    merit = Counter({word: count + HOUSE_WEIGHT * house_counts[word] for word, count in counts.items()})
+    # Words that fall outside lend their uses to their pieces, so Mandarin keeps the characters that spell them.
+    inside = dict(merit.most_common(recipe.vocabulary * 3 // 4))
+    for word in list(merit):
+        if len(parts := pieces(word, inside)) > 1:
+            for part in parts:
+                merit[part] += merit[word]
+    fit = (word for word, _ in merit.most_common() if is_native(word, language) and rate(word) < Rating.FORBIDDEN)
+    chosen = [word for word, _ in zip(fit, range(recipe.vocabulary - len(MARKERS)), strict=False)]
+    everyday = set(top_n_list(language.code, 6000))
+    spelled = {char for word in house_counts for char in word}
+    clean = {
+        word
+        for word in chosen
+        if (house_counts[word] or word in everyday or (len(word) == 1 and word in spelled and not word.isascii()))
+        and not unfit_for_clean_verse(word)
+    }
+    words = [*MARKERS, *sorted(chosen, key=lambda word: word not in clean)]
+    spellings, house_spellings = usual_spellings(songs), usual_spellings(house)
+    return Vocabulary(
+        words=words,
+        spellings=[(house_spellings if house_counts[word] > 1 else spellings).get(word, word) for word in words],
+        counts=[counts[word] for word in words],
+        house_counts=[house_counts[word] for word in words],
+        sounds=[
+            ""
+            if word in MARKERS
+            else "|".join(f"{s.vowel}/{s.stressed:d}/{s.coda}" for s in language.pronounce(word)[0])
+            for word in words
+        ],
+        clean=len(MARKERS) + len(clean),
+    )
+
+
+def build_themes(vocabulary: Vocabulary, songs: list[Song], recipe: Recipe, texts: Path, work: Path) -> Themes:
+    language = get_language(recipe.language)
+    subjects = [word for song in songs for word in song.subject]
+    wider = [word for word in subjects + top_n_list(language.code, 3 * recipe.lexicon) if is_native(word, language)]
+    words = list(dict.fromkeys(vocabulary.words + [word for word in wider if not word.endswith("'s")]))[
+        : recipe.lexicon
+    ]
+    meanings = meaning_vectors(words, recipe, work).numpy()
+    function_words = {*MARKERS, *(word for path in texts.glob("function-words/*.txt") for word in listed(path))}
+    weights = [(word not in function_words) * 5e-4 / (5e-4 + word_frequency(word, language.code)) for word in words]
+    meanings[: len(MARKERS)] = 0
+    glossary = glossary_into(language.code, words)
+    glossary |= {word: "" for word in sorted(function_words - set(MARKERS)) if not is_native(word, language)}
+    # The listed names, and the words that mean something as close to them as most of them do.
+    names = listed(texts / "names" / f"{language.code}.txt")
+    nearness = meanings @ meanings[[words.index(name) for name in names if name in words]].mean(0)
+    least = np.quantile([nearness[words.index(name)] for name in names if name in words], 0.2)
+    names += [word for word, near in zip(words, nearness, strict=True) if near >= least and word.isascii()]
+    return Themes(words, meanings, np.array(weights, np.float32), glossary, names)
+
+
+def rhyme_roles(endings: list[tuple[str, str]], voice: Voice) -> tuple[list[int], list[Role]]:
+    """For each (last word, its last vowel): how many lines back its partner is, or 0, and its role."""
+    answers, roles = [0] * len(endings), [Role.LOOSE] * len(endings)
+    for at, (word, vowel) in enumerate(endings):
+        if voice >= Voice.HOUSE:
+            answers[at] = at % 2 * (voice == Voice.HOUSE or endings[at - 1][1] == vowel)
+            roles[at] = Role(Role.SETS_UP + at % 2 + 2 * (at >= len(endings) - 2))
+            continue
+        for back in range(1, min(at, 2) + 1):
+            if endings[at - back][1] == vowel and endings[at - back][0] != word:
+                answers[at], roles[at] = back, Role.ANSWERS
+                roles[at - back] = roles[at - back] or Role.SETS_UP
+                break
+    return answers, roles
+
+
+def write_passages(songs: list[Song], vocabulary: Vocabulary, themes: Themes, language: Language, path: Path) -> None:
+    @cache
+    def read(word: str) -> list[tuple[int, int]]:
+        if word == MARKERS[NAME]:
+            return [(NAME, 2)]
+        return [(themes.ids.get(p, THING), len(language.pronounce(p)[0])) for p in pieces(word, vocabulary.ids)]
+
+    columns: defaultdict[str, list[object]] = defaultdict(list)
+    for song in songs:
+        encoded = [(line, [token for word in line.words for token in read(word)]) for line in song.lines]
+        kept = [(line, tokens) for line, tokens in encoded
+                if len(tokens) <= LONGEST_LINE and 3 <= sum(count for _, count in tokens) <= MOST_SYLLABLES]  # fmt: skip
+        last_words = [line.words[-1].strip("<>") for line, _ in kept]
+        endings = [(word, "".join(s.vowel for s in language.pronounce(word)[0][-1:])) for word in last_words]
+        answers, roles = rhyme_roles(endings, song.voice)
+        subject = [*themes.rows(song.subject), 0, 0, 0][:3]
+        for at, (line, tokens) in enumerate(kept):
+            columns["words"] += [token for token, _ in tokens]
+            columns["syllables"] += [count for _, count in tokens]
+            row = {"length": len(tokens), "voice": song.voice, "rating": line.rating, "role": roles[at],
+                   "answers": answers[at], "closes": line.closes, "opens_song": at == 0, "held_out": song.held_out,
+                   "subject": subject}  # fmt: skip
+            for name, value in row.items():
+                columns[name].append(value)
+    arrays = {name: np.array(column, np.uint16 if name in ("words", "subject") else np.uint8)
+              for name, column in columns.items()}  # fmt: skip
+    np.savez_compressed(
+        path,
+        allow_pickle=False,
+        vocabulary=len(vocabulary.words),
+        meanings=(themes.meanings * 200).round().clip(-127, 127).astype(np.int8),
+        weights=themes.weights,
+        **arrays,
+    )
+
+
+def common_endings(songs: list[Song], vocabulary: Vocabulary, language: Language) -> list[tuple[str, int]]:
+    """Clean phrases of two or three words that end lines in three or more songs."""
+    sayable = set(vocabulary.words[len(MARKERS) : vocabulary.clean])
+    counts = Counter(
+        ending
+        for song in songs
+        for ending in dict.fromkeys(tuple(line.words[-size:]) for line in song.lines for size in (2, 3))
+        if len(ending) > 1 and sayable.issuperset(ending)
+    )
+    phrases = [(language.join(list(ending)).lower(), n) for ending, n in counts.most_common(COMMON_ENDINGS) if n >= 3]
+    return [(phrase, count) for phrase, count in phrases if not unfit_for_clean_verse(phrase)]
+
+
+def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teacher: bool) -> None:
+    recipe = read_recipe(recipe_file)
+    language = get_language(recipe.language)
+    pack, kept = work / "pack", work / "cache"
+    for folder in (pack, kept):
+        folder.mkdir(parents=True, exist_ok=True)
+    songs = [song for source in recipe.sources for song in corpus_songs(corpora, source, language, kept)]
+    songs += house_songs(texts / "verses" / language.code, language)
+    learned = [song for song in songs if song.lines and not song.held_out]
+
+    vocabulary = choose_vocabulary(learned, recipe, language)
+    themes = build_themes(vocabulary, learned, recipe, texts, kept)
+    if for_teacher:
+        write_lessons(songs, themes, recipe, work / "lessons.json.xz")
+        return
+    taught = list(taught_songs(work / "taught", language))
+    write_passages(songs + taught, vocabulary, themes, language, work / "passages.npz")
+    meanings = torch.from_numpy(themes.meanings[: len(vocabulary.words)])
+    start = starting_embedding([word.strip("<>") for word in vocabulary.words], meanings, recipe, language)
+    np.savez_compressed(work / "start.npz", embedding=(start * 100).round().clip(-127, 127).to(torch.int8).numpy())
+    print(f"{work} is ready for training", flush=True)
+
+    vocabulary.save(pack / "vocabulary.json")
+    themes.save(pack)
+    rapped = [song for song in learned if song.voice in (Voice.RAP, Voice.HOUSE)]
+    tokens = ([[token for token, _ in vocabulary.encode(line.words)] for line in song.lines] for song in rapped)
+    Markov.train(tokens, len(vocabulary.words)).save(pack / "markov.npz")
+    endings = common_endings(rapped, vocabulary, language)
+    (pack / "endings.json").write_text(json.dumps(endings, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
+    files = [corpora / source.file for source in recipe.sources if not source.held_out]
+    lines = [line for path in files for song in read_songs(path) for line in song.text.splitlines()]
+    lines += [line.text for song in songs if song.voice == Voice.HOUSE or not song.held_out for line in song.lines]
+    Fingerprints.build(lines, language.code).save(pack / "fingerprints.safetensors")
+    summary = {
+        "corpus_sha256": hashlib.sha256("\n".join(lines).encode()).hexdigest(),
+        "lines": {
+            voice.name.lower(): sum(len(s.lines) for s in learned + taught if s.voice == voice) for voice in Voice
+        },
+    }
+    (work / "summary.json").write_text(json.dumps(summary))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("recipe", type=Path)
+    parser.add_argument("corpora", type=Path, help="the folder that holds the recipe's sources")
+    parser.add_argument("work", type=Path, help="a folder to write to")
+    parser.add_argument(
+        "--texts", type=Path, default=Path("training"), help="holds verses/, names/ and function-words/"
+    )
+    parser.add_argument("--for-teacher", action="store_true", help="write only the teacher's lessons")
+    options = parser.parse_args()
+    prepare(options.recipe, options.corpora, options.texts, options.work, options.for_teacher)

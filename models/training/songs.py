@@ -1,0 +1,96 @@
+"""Training text as tokenised, rated songs: the corpora, and the project's own verses."""
+
+import gzip
+import json
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from models.corpus import read_songs
+from models.corpus_cleaning import clean_song
+from models.language import Language
+from models.screen import Rating, rate
+from models.tokens import MARKERS, NAME, Voice
+from models.training.recipe import Source
+
+PLACEHOLDER = "qqname"
+HELD_OUT_ONE_IN = 50
+
+
+class Line(NamedTuple):
+    text: str
+    words: list[str]
+    rating: int
+    closes: bool  # the last line of its verse
+
+
+class Song(NamedTuple):
+    lines: list[Line]
+    voice: Voice
+    held_out: bool
+    subject: list[str]
+    heading: str
+
+
+def _lines(verses: list[list[str]], language: Language) -> list[Line]:
+    """A line's rating is the worst near it, so that "clean" is learned from clean surroundings."""
+    texts = [(text, place == len(verse)) for verse in verses for place, text in enumerate(verse, 1)]
+    ratings = [rate(text) for text, _ in texts]
+    return [
+        Line(text, language.tokenise(text), min(Rating.PROFANE, max(ratings[max(0, at - 1) : at + 2])), closes)
+        for at, (text, closes) in enumerate(texts)
+        if ratings[at] < Rating.FORBIDDEN
+    ]
+
+
+def corpus_songs(folder: Path, source: Source, language: Language, cache: Path) -> list[Song]:
+    """Cleaning takes minutes, so its result is kept in `cache`."""
+    kept = cache / f"{source.file}.json"
+    if not kept.exists():
+        songs = [_lines(clean_song(song.text, language.code), language) for song in read_songs(folder / source.file)]
+        kept.write_text(json.dumps(songs))
+    voice = Voice[source.voice.upper()]
+    return [
+        Song([Line(*line) for line in song], voice, source.held_out, [], "") for song in json.loads(kept.read_text())
+    ]
+
+
+def headed_verses(text: str) -> Iterator[tuple[str, list[str]]]:
+    """(heading, lines) from text in which `# subject` or `# subject | Name` heads each verse."""
+    for block in re.split(r"^#", text, flags=re.MULTILINE)[1:]:
+        heading, *lines = block.splitlines()
+        yield heading.strip(), [line.strip() for line in lines if line.strip()]
+
+
+def _verse_song(heading: str, texts: list[str], voice: Voice, language: Language) -> Song:
+    subject, _, name = (part.strip() for part in heading.partition("|"))
+    lines = []
+    for place, text in enumerate(texts, 1):
+        masked = re.sub(rf"(?<![A-Za-z]){re.escape(name)}(?![a-z])", PLACEHOLDER, text) if name else text
+        words = [MARKERS[NAME] if word == PLACEHOLDER else word for word in language.tokenise(masked)]
+        lines.append(Line(text, words, Rating.CLEAN, place == len(texts)))
+    held_out = voice == Voice.HOUSE and zlib.crc32("".join(texts).encode()) % HELD_OUT_ONE_IN == 0
+    return Song(lines, voice, held_out, language.tokenise(subject), heading)
+
+
+def house_songs(folder: Path, language: Language) -> Iterator[Song]:
+    for path in sorted(folder.glob("*.txt")):
+        for heading, texts in headed_verses(path.read_text(encoding="utf-8-sig")):
+            yield _verse_song(heading, texts, Voice.HOUSE, language)
+
+
+def taught_songs(folder: Path, language: Language) -> Iterator[Song]:
+    """The teacher's verses, less those that loop or are not clean."""
+    for path in sorted(folder.glob("*.txt.gz")):
+        for heading, texts in headed_verses(gzip.decompress(path.read_bytes()).decode()):
+            if len(set(texts)) == len(texts) and rate("\n".join(texts)) == Rating.CLEAN:
+                yield _verse_song(heading, texts, Voice.TAUGHT, language)
+
+
+def usual_spellings(songs: list[Song]) -> dict[str, str]:
+    """The words that nearly always have capitals when they do not open a line."""
+    forms = Counter(form for song in songs for line in song.lines for form in re.findall(r" ([A-Za-z']+)", line.text))
+    return {form.lower(): form for form, count in reversed(forms.most_common()) if count > 2 * forms[form.lower()]}

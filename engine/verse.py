@@ -1,0 +1,39 @@
+"""From a request to the lines of a verse."""
+
+import time
+
+import torch
+
+from engine.request import Refusal, VerseRequest
+from engine.writing.planner import Planner
+from engine.writing.taste import TASTES
+from models.language import LanguageCode
+from models.mandarin import to_script
+from models.pack import load_pack
+from models.screen import Rating, rate, unfit_for_clean_verse
+
+DEADLINE_SECONDS = 30.0
+ATTEMPTS = 4
+
+
+def _is_forbidden(text: str) -> bool:
+    return rate(text) == Rating.FORBIDDEN
+
+
+@torch.inference_mode()
+def write_verse(request: VerseRequest) -> list[str]:
+    """The whole verse, the member's opening included, or a `Refusal`."""
+    pack = load_pack(request.language)
+    is_unfit = _is_forbidden if request.explicit else unfit_for_clean_verse
+    planner = Planner(request, pack, TASTES[request.rhyme], is_unfit, time.monotonic() + DEADLINE_SECONDS)
+    for _ in range(ATTEMPTS):
+        if lines := planner.write():
+            if request.script == "traditional":
+                lines = [to_script(line, "traditional") for line in lines]
+            return request.opening_lines + lines
+    raise Refusal("no_verse")
+
+
+def warm_up(language: LanguageCode) -> None:
+    """Load everything that the first verse would wait for."""
+    write_verse(VerseRequest(language=language, theme="music", bars=2, seed=0))

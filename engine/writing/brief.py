@@ -1,0 +1,117 @@
+"""What a member's theme asks for: a meaning to stay near, and key words to say."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from itertools import groupby
+from typing import NamedTuple
+
+from models.language import HAN, PAUSE, detect_language, is_han
+from models.mandarin import to_script
+from models.pack import Pack
+from models.rhyme_beats import SMALL_WORDS
+from models.themes import Vector
+from models.tokens import NAME, THING
+from models.vocabulary import pieces
+
+MOST_KEYS = 3
+LONGEST_PHRASE = 5  # syllables that are kept together, as in "purple llama"
+LONGEST_KEY = 14  # syllables; no line has room for more
+_RUNS = re.compile(rf"[{HAN}]+|https?://\S+|<[^>]*>|[A-Za-z']+(?: [A-Za-z']+)*")
+
+
+class KeyWord(NamedTuple):
+    word: str
+    spelling: str
+    stand_in: int  # what the models read when they do not know the word
+
+
+class Brief(NamedTuple):
+    meaning: Vector
+    keys: list[list[KeyWord]]  # phrases, the most telling first
+
+
+def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief:
+    """Words that the verse may not say are left out, so such a theme gives a milder verse or a freestyle."""
+    text = _translated(_with_emoji_named(theme), pack)
+    words = [PAUSE if is_unfit(word) else word for word in pack.language.tokenise(text)]
+    if is_unfit(pack.language.join(words)):
+        words = []
+    themes = pack.themes
+
+    def weight(word: str) -> float:
+        bare = word if word in themes.ids else word.removesuffix("'s")
+        return float(themes.weights[themes.ids[bare]]) if bare in themes.ids else 1.0
+
+    def syllables(phrase: list[str]) -> int:
+        return sum(len(pack.language.pronounce(word)[0]) for word in phrase)
+
+    parted = [
+        part for word in words for part in ([word[:-2], PAUSE] if word.endswith("'s") and weight(word) else [word])
+    ]
+    runs = [list(run) for tells, run in groupby(parted, lambda word: weight(word) > 0) if tells]
+    runs = runs or [[word] for word in words if word != PAUSE and word not in SMALL_WORDS and len(word) > 1]
+    phrases = [
+        phrase
+        for run in runs
+        for phrase in ([run] if len(run) <= 3 and syllables(run) <= LONGEST_PHRASE else [[word] for word in run])
+        if 0 < syllables(phrase) <= LONGEST_KEY
+    ]
+    phrases.sort(key=lambda phrase: -max(map(weight, phrase)))
+    keys = [_key(list(phrase), text, pack) for phrase in dict.fromkeys(map(tuple, phrases))][:MOST_KEYS]
+    names = "".join(key[0].word for key in keys if key[0].stand_in == NAME)
+    return Brief(themes.vector([word for word in parted if word not in names]), keys)
+
+
+def _key(phrase: list[str], typed: str, pack: Pack) -> list[KeyWord]:
+    vocabulary, whole = pack.vocabulary, "".join(phrase)
+
+    def is_everyday(word: str) -> bool:
+        return word in vocabulary.ids and vocabulary.house_counts[vocabulary.ids[word]] > 0
+
+    def spelled(word: str) -> str:
+        if is_everyday(word):
+            return vocabulary.spellings[vocabulary.ids[word]]
+        found = re.search(rf"\b{re.escape(word)}\b", typed, re.IGNORECASE | re.ASCII)
+        form = found[0] if found else word
+        return form.capitalize() if form.isupper() and len(form) > 4 else form
+
+    if is_han(whole):
+        # A word that the segmenter does not know, such as a name, reaches here in bits.
+        is_name = whole[0] in pack.themes.names and 2 <= len(whole) <= 3 and whole not in pack.themes.ids
+        if is_name or all(len(word) == 1 for word in phrase):
+            return [KeyWord(whole, whole, NAME if is_name else THING)]
+    elif phrase[0] in pack.themes.names and not any(map(is_everyday, phrase)):
+        return [KeyWord(" ".join(phrase), " ".join(spelled(word).capitalize() for word in phrase), NAME)]
+    return [KeyWord(word, spelled(word), THING) for word in phrase]
+
+
+def _with_emoji_named(theme: str) -> str:
+    """Emoji speak only when nothing else does."""
+    if any(char.isalnum() for char in theme):
+        return theme
+    names = (unicodedata.name(char, "").lower() for char in theme if unicodedata.category(char) == "So")
+    return ", ".join(
+        re.sub(r"\b(face|symbol|sign|heavy|black|white|.* of|with .*|regional.*)\b", "", name) for name in names
+    )
+
+
+def _translated(theme: str, pack: Pack) -> str:
+    """Word for word. What the glossary lacks stays as it is."""
+    glossary = pack.themes.glossary
+
+    def translate(found: re.Match[str]) -> str:
+        run = found[0]
+        if detect_language(run) == pack.language.code or not run[0].isalpha() or "://" in run:
+            return run
+        words = pieces(to_script(run, "simplified"), glossary) if is_han(run) else run.split()
+        said = []
+        while words:
+            word, pair = words.pop(0), " ".join(words[:1])
+            if (both := f"{word} {pair}".lower()) in glossary:
+                word, words = both, words[1:]
+            forms = (word.lower(), word.lower().removesuffix("s"), word.lower().removesuffix("es"))
+            said.append(next((glossary[form] for form in forms if form in glossary), word))
+        return f" {', '.join(said)} "
+
+    return _RUNS.sub(translate, theme)

@@ -1,0 +1,48 @@
+"""What the search values and how hard it looks. Rewards and costs are in nats, like the models' surprise."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Taste:
+    # Rhyme
+    depth_rewards: tuple[float, ...] = (0.0, 4.5, 2.5, 1.0)  # for the first matching syllable, the second, ...
+    consonant_reward: float = 3.0  # for the same consonants at the end
+    strength_reward: float = 4.0  # times the rhyme model's verdict on the finished pair
+    inner_reward: float = 0.0  # for two vowels in a row that were heard a moment ago in other words
+    ending_syllables: int = 3  # how much of two endings is chosen together
+
+    # Line
+    syllables: int = 11
+    syllable_credit: float = 1.9  # what a syllable costs on average, so that part-written lines can be compared
+    word_reward: float = 0.3
+    theme_reward: float = 3.0  # once a line
+    repeat_cost: float = 3.5  # for a content word that the verse has used
+    opener_cost: float = 2.0  # for opening as an earlier line did
+    whim: float = 0.3  # the seed's liking for each word
+    ending_whim: float = 0.9
+    second_opinion: float = 0.8  # the forward reading's weight; the backward one has 1
+
+    # Effort
+    endings: int = 72
+    pairs: int = 36
+    beam: int = 48
+    shortlist: int = 20
+    drafts: int = 8
+
+
+_TIGHT = Taste()
+TASTES = {
+    "loose": replace(_TIGHT, depth_rewards=(0.0, 1.0, 0.5)),
+    "tight": _TIGHT,
+    "dense": replace(
+        _TIGHT,
+        depth_rewards=(0.0, 7.0, 7.0, 5.0, 4.0, 3.5, 3.0, 3.0),
+        inner_reward=1.5,
+        ending_syllables=4,
+        endings=160,
+        pairs=80,
+        beam=112,
+        drafts=14,
+    ),
+}

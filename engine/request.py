@@ -17,10 +17,9 @@ from pydantic import (
     model_validator,
 )
 
-from models.language import detect_language
+from models.language import LanguageCode, detect_language, is_han
 from models.screen import Rating, has_slur, rate
 
-LanguageCode = Literal["en", "zh"]
 Rhyme = Literal["loose", "tight", "dense"]
 Writer = Literal["hybrid", "lstm", "markov"]
 Script = Literal["simplified", "traditional"]
@@ -33,6 +32,7 @@ MAX_OPENING_LINE = 120
 _REASONS = {
     "bad_bars": f"A verse has {MIN_BARS} to {MAX_BARS} bars.",
     "bad_scheme": f"Write the scheme as up to {MAX_BARS} letters, one a line, such as AABB or ABAB.",
+    "blocked_verse": "Every verse for that request held a blocked word.",
     "deadline": "The verse took too long to write. Try fewer bars or a looser rhyme.",
     "free_scheme": "There is no free scheme. Write one in letters, such as AABB or ABAB.",
     "no_verse": "No verse fits that request. Try another theme, scheme or opening.",
@@ -74,8 +74,8 @@ def allowed_rating(explicit: bool) -> Rating:
 def implied_language(theme: str | None, opening: str | None) -> LanguageCode | None:
     """The language that the member's own words call for. A Latin theme calls for none: it may be a name."""
     if opening and opening.strip():
-        return "zh" if detect_language(opening) == "zh" else "en"
-    return "zh" if theme and detect_language(theme) == "zh" else None
+        return detect_language(opening)
+    return "zh" if theme and is_han(theme) else None
 
 
 @cache
@@ -83,9 +83,18 @@ def _simplifier() -> OpenCC:
     return OpenCC("t2s")
 
 
+def to_simplified(text: str) -> str:
+    """For comparing text where the Mandarin dictionaries may not be loaded."""
+    return str(_simplifier().convert(text)) if is_han(text) else text
+
+
 def is_traditional(text: str) -> bool:
     """Whether the text holds a character that only the traditional script uses."""
-    return not text.isascii() and bool(_simplifier().convert(text) != text)
+    return to_simplified(text) != text
+
+
+def implied_script(theme: str | None, opening: str | None) -> Script | None:
+    return "traditional" if is_traditional(f"{theme or ''} {opening or ''}") else None
 
 
 class VerseRequest(BaseModel):
@@ -99,9 +108,7 @@ class VerseRequest(BaseModel):
         default_factory=lambda given: implied_language(given.get("theme"), given.get("opening")) or "en"
     )
     script: Script = Field(
-        default_factory=lambda given: (
-            "traditional" if is_traditional((given.get("theme") or "") + (given.get("opening") or "")) else "simplified"
-        )
+        default_factory=lambda given: implied_script(given.get("theme"), given.get("opening")) or "simplified"
     )
     scheme: str = "AABB"
     bars: int = Field(default_factory=lambda given: max(DEFAULT_BARS, len(given.get("scheme", ""))))
@@ -168,7 +175,7 @@ class VerseRequest(BaseModel):
             return self
         if len(self.opening_lines) >= self.bars:
             raise Refusal("opening_fills_verse")
-        if self.language == "en" and detect_language(self.opening) == "zh":
+        if self.language == "en" and is_han(self.opening):
             raise Refusal("opening_language")
         rating = max(rate(line) for line in self.opening_lines)
         if rating > allowed_rating(self.explicit):

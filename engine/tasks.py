@@ -1,0 +1,71 @@
+"""What a worker does for each job. These run on a lane's thread and may raise `Refusal`."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+
+from engine.blocklist import holds_blocked_word
+from engine.card import draw_card
+from engine.jobs import Job, Outcome, Picture, Rhymed, RhymesJob, Scored, ScoreJob, Verse, VerseJob
+from engine.judge import score_verse
+from engine.lookup import find_rhymes
+from engine.request import Refusal, VerseRequest
+from engine.scorecard import Scorecard
+from engine.verse import write_verse
+from models.language import LanguageCode
+from models.mandarin import to_script
+
+log = logging.getLogger(__name__)
+
+_SPARE_TRIES = 5  # for verses that turn out to hold a blocked word
+
+
+def try_each_job(language: LanguageCode) -> None:
+    """One small job of each kind, which loads everything that a member would otherwise wait for."""
+    lines = _write(VerseJob(request=VerseRequest(language=language, theme="music", bars=2, seed=0)))
+    perform(ScoreJob(lines=lines, card=True))
+    perform(RhymesJob(phrase=lines[0]))
+
+
+def perform(job: Job) -> Outcome:
+    match job:
+        case VerseJob():
+            return Verse(lines=_write(job))
+        case ScoreJob():
+            scorecard = score_verse(job.lines, job.theme)
+            return Scored(scorecard=scorecard, card=draw(scorecard, scorecard.theme) if job.card else None)
+        case RhymesJob():
+            return _look_up(job)
+
+
+def draw(verse: Scorecard | list[str], title: str | None) -> Picture | None:
+    """A card that cannot be drawn must not cost the member the text."""
+    try:
+        return Picture(**dict(draw_card(verse, title)))
+    except Exception:
+        log.exception("A card could not be drawn")
+        return None
+
+
+def _write(job: VerseJob) -> list[str]:
+    verses = list(islice(_allowed_verses(job), job.best_of))
+    if not verses:
+        raise Refusal("blocked_verse")
+    if len(verses) == 1:
+        return verses[0]
+    return max(verses, key=lambda lines: score_verse(lines, job.request.theme).score)
+
+
+def _allowed_verses(job: VerseJob) -> Iterator[list[str]]:
+    for offset in range(job.best_of + _SPARE_TRIES):
+        lines = write_verse(job.request.model_copy(update={"seed": job.request.seed + offset}))
+        if not any(holds_blocked_word(line, job.blocked_words) for line in lines):
+            yield lines
+
+
+def _look_up(job: RhymesJob) -> Rhymed:
+    found = find_rhymes(job.phrase, job.explicit)
+    rhymes = [rhyme for rhyme in found.rhymes if not holds_blocked_word(rhyme.text, job.blocked_words)]
+    if job.traditional:
+        rhymes = [rhyme.model_copy(update={"text": to_script(rhyme.text, "traditional")}) for rhyme in rhymes]
+    return Rhymed(found=found.model_copy(update={"rhymes": rhymes}))

@@ -1,0 +1,44 @@
+"""A queue whose jobs wait until a test says what comes of them."""
+
+from engine.jobs import Picture, Verse, VerseJob
+from engine.queue import QueueUnavailable
+
+CARD = Picture(png=b"\x89PNG\xff", alt="A card")
+
+
+def placeholder_verse(job):
+    """Numbered lines that show which request they were written for."""
+    request = job.request
+    lines = [f"{request.theme} in {request.language} line {bar} seed {request.seed}" for bar in range(request.bars)]
+    return Verse(lines=lines, card=CARD if job.card else None)
+
+
+class Desk:
+    def __init__(self):
+        self.waiting = {}
+        self.done = []
+        self.workers = 1
+        self.reachable = True
+        self.answers = {VerseJob: placeholder_verse}
+
+    async def submit(self, job_id, job, patience):
+        if not self.reachable:
+            raise QueueUnavailable("unplugged")
+        self.waiting.setdefault(job_id, job)
+
+    async def count_workers(self, lane):
+        return self.workers
+
+    async def work(self, bot, outcome=None):
+        """Finish the jobs that are waiting, with `outcome` or with the answer for each job's type."""
+        jobs, self.waiting = self.waiting, {}
+        for job_id, job in jobs.items():
+            self.done.append(job)
+            await bot.orders.deliver(job_id, outcome or self.answers[type(job)](job))
+
+    async def catch_up(self, bot):
+        """Fire timers and finish jobs until neither is left."""
+        await bot.dispatcher.fire_due()
+        while self.waiting:
+            await self.work(bot)
+            await bot.dispatcher.fire_due()

@@ -19,7 +19,7 @@ from models.rhyme_beats import line_endings
 
 FOLDS = 5
 RIDGE = 1.0
-RHYME_WEIGHT = 1.6  # F1 is best a little below even odds
+RHYME_WEIGHT = 1.5  # F1 is best a little below even odds
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]

@@ -14,7 +14,8 @@ from engine.scorecard import NO_LETTER, Card, MarkedLine, MarkedVerse, Scorecard
 from models.mandarin import is_traditional, to_script
 
 # Paul Tol's "light" scheme, made to stay distinct for colour-blind readers behind black text.
-FAMILY_COLOURS = ("#EEDD88", "#77AADD", "#EE8866", "#44BB99", "#FFAABB", "#99DDFF", "#AAAA00", "#DDDDDD", "#BBCC33")
+# In this order, neighbours differ in lightness or along blue and yellow, which such readers see.
+FAMILY_COLOURS = ("#EEDD88", "#77AADD", "#EE8866", "#99DDFF", "#AAAA00", "#DDDDDD", "#44BB99", "#BBCC33", "#FFAABB")
 
 _PAPER, _INK, _FAINT, _RULE = "#16181D", "#F4F4F2", "#9AA0AB", "#343842"
 _WIDTH, _MARGIN, _GUTTER = 900, 28, 52
@@ -57,6 +58,10 @@ def family_colour(family: int) -> str:
     return FAMILY_COLOURS[family % len(FAMILY_COLOURS)]
 
 
+def _is_hollow(family: int) -> bool:
+    return family // len(FAMILY_COLOURS) % 2 == 1
+
+
 def _roomiest_typeface(verse: MarkedVerse, traditional: bool) -> Typeface:
     """The largest size at which nearly every line keeps to one row, or else the smallest."""
     largest = typeface(_TEXT_SIZES[0], traditional)
@@ -81,7 +86,7 @@ class _Sheet:
     def chip(self, box: tuple[int, int, int, int], radius: int, family: int) -> tuple[str, str]:
         """Draw a family's chip, hollow once the colours have run out. Returns its text's background and ink."""
         colour = family_colour(family)
-        if family // len(FAMILY_COLOURS) % 2:
+        if _is_hollow(family):
             self.draw.rounded_rectangle(box, radius, outline=self.ramp(colour, _PAPER), width=2)
             return _PAPER, colour
         self.draw.rounded_rectangle(box, radius, fill=self.ramp(colour, _PAPER))
@@ -142,7 +147,9 @@ def _draw_margins(sheet: _Sheet, verse: MarkedVerse, line: MarkedLine, top: int,
 def _draw_row(sheet: _Sheet, row: list[Glyph], line: MarkedLine, end_families: int, corner: tuple[int, int]) -> None:
     """End-rhyme families are filled. Families that rhyme only inside lines are underlined."""
     left, top = corner
-    marks = {index: mark for mark in line.marks for index in range(mark.start, mark.end)}
+    # The syllables of a hollow family share one outline, since edges between them would run through letters.
+    shared = {mark.family: mark for mark in line.marks if mark.family < end_families and _is_hollow(mark.family)}
+    marks = {index: shared.get(mark.family, mark) for mark in line.marks for index in range(mark.start, mark.end)}
     runs = [(mark, list(glyphs)) for mark, glyphs in groupby(row, key=lambda glyph: marks.get(glyph.at))]
     for at, (mark, glyphs) in enumerate(runs):
         behind, ink = _PAPER, _INK

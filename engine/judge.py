@@ -1,7 +1,7 @@
 """Scores a verse. docs/judge.md gives the reasoning and the figures.
 
-Each line earns credit for its craft, and keeps only as much of it as it is fluent and its own. The score is the mean
-over all lines, so a line that earns nothing lowers it.
+Each line earns credit for its craft, and keeps only as much of it as it is fluent, its own and part of the verse.
+The score is the mean over all lines, so a line that earns nothing lowers it.
 """
 
 from collections.abc import Iterable
@@ -28,6 +28,7 @@ WEIGHTS: dict[PartName, float] = {
 }
 _FULL_VERSE = 4  # lines; a shorter verse is scored as if the missing ones were empty
 _LIFTED_CREDIT = 0.2
+_STRAY_CREDIT = 0.6
 
 
 def score_verse(lines: str | Iterable[str], theme: str | None = None) -> Scorecard:
@@ -54,6 +55,7 @@ def score_verse(lines: str | Iterable[str], theme: str | None = None) -> Scoreca
         / total_weight
         * by_line["fluency"][index]
         * own[index]
+        * _belonging(by_line["end_rhymes"][index], by_line["coherence"][index])
         for index in range(len(kept))
     )
 
@@ -83,7 +85,14 @@ def _parts_by_line(lines: list[Kept], theme: str | None, pack: Pack) -> dict[Par
         "fluency": judge_sense.fluency(words, pack),
         "coherence": judge_sense.coherence(words, pack),
     }
-    return parts | {"theme": judge_sense.theme(words, theme, pack)} if theme else parts
+    if wanted := judge_sense.theme_words(theme or "", pack):
+        parts["theme"] = judge_sense.theme(words, wanted, pack)
+    return parts
+
+
+def _belonging(end_rhyme: float, coherence: float) -> float:
+    """A line that neither rhymes with its neighbours nor follows from them could have come from anywhere."""
+    return _STRAY_CREDIT + (1 - _STRAY_CREDIT) * max(end_rhyme, coherence)
 
 
 def _weakest(parts: dict[PartName, float]) -> PartName:

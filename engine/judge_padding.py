@@ -15,7 +15,7 @@ _EMPTY_WORDS = SMALL_WORDS | word_set(
     我 你 他 她 它 们 的 了 是 就 这 那 个 在 对 好 来 吧 吗 呢 么 什 知 道 说 一 二 三 起 样 也 都 很 真 没 错"""
 )
 _MOSTLY_OLD = 0.6  # share of a line's word pairs that earlier lines have, from which it is a repeat
-_LONGEST_STUTTER = 8  # words
+_LONGEST_STUTTER = 24  # words
 
 
 class Kept(NamedTuple):
@@ -57,7 +57,7 @@ def _without_filler(typed: Sequence[str]) -> list[str]:
         if word != PAUSE and not INTERJECTIONS.issuperset(spoken_units([word])):
             words.append(word)
             for length in range(1, min(len(words) // 2, _LONGEST_STUTTER) + 1):
-                if words[-length:] == words[-2 * length : -length]:
+                if words[-1 - length] == word and words[-length:] == words[-2 * length : -length]:
                     del words[-length:]
                     break
     return words

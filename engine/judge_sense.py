@@ -1,8 +1,10 @@
 """The parts of a score that a pack's models give. Each function returns a value from 0 to 1 for every line."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from math import exp, log
+from statistics import fmean
 
 import numpy as np
 
@@ -14,10 +16,11 @@ from models.tokens import THING
 
 Lines = Sequence[list[str]]
 
-_EVEN_GAIN = 0.2  # nats a word at which a line is as likely salad as speech
-_GAIN_SCALE = 0.4
+_EVEN_GAIN = 0.25  # nats a word at which a line is as likely salad as speech
+_GAIN_SCALE = 0.35
 _MOST_GAIN = 4.0  # for one word, either way, so that a set phrase or an odd word does not decide a line
 _UNKNOWN_GAIN = -0.5
+_STUFFING_COST = 1.5
 _LONGEST_READ = 40  # words that the model reads at a stretch
 _COMMON, _RARE = 6.0, 9.5  # nats: about the 50th word of a language and the 1,500th
 _NEARBY = 3  # lines
@@ -28,17 +31,10 @@ def fluency(lines: Lines, pack: Pack) -> list[float]:
 
     Rare words are no worse by this measure than common ones. Lines are read alone, so none can prime another.
     """
-    cuts = [(index, line[start : start + _LONGEST_READ]) for index, line in enumerate(lines) for start in _starts(line)]
-    gains: list[list[float]] = [[] for _ in lines]
-    for (index, words), [surprises] in zip(
-        cuts, pack.surprise([[words] for _, words in cuts]) if cuts else [], strict=True
-    ):
-        for word, surprise in zip(words, surprises, strict=True):
-            rarity = _rarity(word, pack)
-            gains[index].append(
-                _UNKNOWN_GAIN if rarity is None else max(-_MOST_GAIN, min(_MOST_GAIN, rarity - surprise))
-            )
-    return [1 / (1 + exp((_EVEN_GAIN - sum(line) / len(line)) / _GAIN_SCALE)) for line in gains]
+    gains = [gain - _stuffing(line, pack) for gain, line in zip(_gains(lines, pack), lines, strict=True)]
+    # One line of a salad can read well by luck, so the verse as a whole can pull a line down, but never up.
+    overall = fmean(gains or [0])
+    return [1 / (1 + exp((_EVEN_GAIN - min(gain, (gain + overall) / 2)) / _GAIN_SCALE)) for gain in gains]
 
 
 def vocabulary(lines: Lines, pack: Pack) -> list[float]:
@@ -66,9 +62,8 @@ def coherence(lines: Lines, pack: Pack) -> list[float]:
     return values
 
 
-def theme(lines: Lines, subject: str, pack: Pack) -> list[float]:
+def theme(lines: Lines, words: list[str], pack: Pack) -> list[float]:
     """A third for naming the theme, however often, and the rest for other words that belong with it."""
-    words = _theme_words(subject, pack)
     wanted = pack.themes.vector(words)
     others = [[word for word in line if not any(_names(word, name) for name in words)] for line in lines]
     named = [len(rest) < len(line) for rest, line in zip(others, lines, strict=True)]
@@ -78,7 +73,8 @@ def theme(lines: Lines, subject: str, pack: Pack) -> list[float]:
     return [any(named) / 3 + near * 2 / 3 for near in nearness]
 
 
-def _theme_words(subject: str, pack: Pack) -> list[str]:
+def theme_words(subject: str, pack: Pack) -> list[str]:
+    """The words to look for, in the pack's language too; none for a theme that is only emoji."""
     written_in = get_language(detect_language(subject))
     words = [word for word in written_in.tokenise(subject) if word != PAUSE]
     if written_in is not pack.language:
@@ -90,8 +86,33 @@ def _names(word: str, name: str) -> bool:
     return same_stem(word, name) or (not name.isascii() and name in word)
 
 
-def _starts(line: list[str]) -> range:
-    return range(0, len(line), _LONGEST_READ)
+def _gains(lines: Lines, pack: Pack) -> list[float]:
+    """Each line's mean gain in nats a word."""
+    stretches = [
+        (index, line[start : start + _LONGEST_READ])
+        for index, line in enumerate(lines)
+        for start in range(0, len(line), _LONGEST_READ)
+    ]
+    surprises = pack.surprise([[words] for _, words in stretches]) if stretches else []
+    totals = [0.0] * len(lines)
+    for (index, words), [nats] in zip(stretches, surprises, strict=True):
+        totals[index] += sum(_gain(word, surprise, pack) for word, surprise in zip(words, nats, strict=True))
+    return [total / len(line) for total, line in zip(totals, lines, strict=True)]
+
+
+def _gain(word: str, surprise: float, pack: Pack) -> float:
+    rarity = _rarity(word, pack)
+    if rarity is None:
+        return _UNKNOWN_GAIN
+    # A word that is read a character at a time predicts itself, wherever it stands.
+    most = _MOST_GAIN if word in pack.vocabulary.ids else _EVEN_GAIN
+    return max(-_MOST_GAIN, min(most, rarity - surprise))
+
+
+def _stuffing(line: list[str], pack: Pack) -> float:
+    """Nats taken off a line whose words nearly all end on one vowel. A model of rap has learnt to expect such lists."""
+    vowels = Counter(syllable.vowel for word in line for syllable in pack.language.pronounce(word)[0][-1:])
+    return _STUFFING_COST * _between(max(vowels.values(), default=0) / max(len(line), 4), 0.6, 1)
 
 
 def _rarity(word: str, pack: Pack) -> float | None:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 
 from models.rhyme_scheme import Bar, Link
 
-_NEAR = 4  # lines; a rhyme further off than this earns half
+_BY_DISTANCE = {1: 1.0, 2: 1.0, 3: 0.8, 4: 0.5}  # credit by lines apart: the further, the likelier it is chance
+_FAR = 0.2
 _REUSED = 0.4  # credit for a rhyme on a word that has ended a line already
 _SAYABLE = range(7, 21)  # syllables that fit a bar
 
 
 def end_rhymes(bars: Sequence[Bar], ends: Sequence[Link]) -> list[float]:
-    return _best_of_links(bars, ends, lambda link: min(1.0, link.rhyme.strength + 0.1))
+    return _best_of_links(bars, ends, lambda link: min(1.0, 1.6 * link.rhyme.strength - 0.35))
 
 
 def multis(bars: Sequence[Bar], ends: Sequence[Link]) -> list[float]:
@@ -44,7 +45,7 @@ def _best_of_links(bars: Sequence[Bar], links: Sequence[Link], worth: Callable[[
     for link in links:
         earlier, later = (bars[span.line].words[bars[span.line].beats[span.end - 1].word] for span in link[:2])
         value = worth(link) * (_REUSED if later in used else 1)
-        value *= 1 if link.later.line - link.earlier.line <= _NEAR else 0.5
+        value *= _BY_DISTANCE.get(link.later.line - link.earlier.line, _FAR)
         used |= {earlier, later}
         for span in link[:2]:
             values[span.line] = max(values[span.line], value)

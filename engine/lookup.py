@@ -9,11 +9,11 @@ from typing import NamedTuple
 from engine.request import allowed_rating
 from engine.scorecard import RhymeEntry, RhymeList, checked_phrase, no_phrase
 from models.english_lexicon import listed_phones
-from models.language import PAUSE, Language, Reading, detect_language, get_language, is_han
+from models.language import PAUSE, Language, Reading, detect_language, get_language, is_han, word_set
 from models.mandarin import is_traditional, to_script
 from models.pack import load_pack
 from models.rhyme import Rhyme, best_rhyme
-from models.rhyme_beats import INTERJECTIONS, SMALL_WORDS, Ending, beats_of, endings_of
+from models.rhyme_beats import INTERJECTIONS, SMALL_WORDS, Beats, Ending, beats_of, endings_of
 from models.screen import rate
 
 _PER_SHELF = 120  # entries tried from each shelf, the commonest first
@@ -22,6 +22,7 @@ _SHARING_A_WORD = 2  # phrases shown that end on one word
 _MOST_SYLLABLES = 5
 _CLEAR = 0.75  # fainter rhymes are shown only when there are few others
 _FEW = 10
+_SHORT_WORDS = SMALL_WORDS | word_set("by go no ok dj tv mc ex ax ox")  # the others in a lexicon are fragments
 
 
 class _Entry(NamedTuple):
@@ -67,12 +68,17 @@ def _ranked(endings: list[Ending], language: Language) -> list[tuple[_Entry, Rhy
         if rhyme.depth and rhyme.spare[0] == rhyme.spare[1] and earned:
             found.append((entry, rhyme))
 
-    def merit(pair: tuple[_Entry, Rhyme]) -> float:
-        entry, rhyme = pair
-        sound = 8 * rhyme.strength + 5 * rhyme.perfect + 4 * rhyme.depth - 4 * bool(rhyme.spare[0])
-        return sound + log(entry.uses) - 3 * (entry.words[-1] in SMALL_WORDS)
+    return sorted(found, key=lambda pair: _merit(endings[0].beats, pair[0], pair[1], language), reverse=True)
 
-    return sorted(found, key=merit, reverse=True)
+
+def _merit(wanted: Beats, entry: _Entry, rhyme: Rhyme, language: Language) -> float:
+    """In nats of commonness: a perfect rhyme outranks a slant one that is used 400 times as often."""
+    last = _ending(entry.words, language).beats[-1]
+    is_compound = last.unit.endswith(wanted[-1].unit) and last.syllable.onset == wanted[-1].syllable.onset
+    clearness = log(rhyme.strength / (1.01 - rhyme.strength))
+    sound = 2 * clearness + (6 if last.sound else 2) * rhyme.perfect + 5 * min(rhyme.depth, len(wanted))
+    faults = 8 * (is_compound and not rhyme.spare[0]) + 3 * (last.unit in SMALL_WORDS and not rhyme.spare[0])
+    return sound - faults + log(entry.uses)
 
 
 @lru_cache(maxsize=5000)
@@ -84,9 +90,11 @@ def _ending(words: tuple[str, ...], language: Language) -> Ending:
 def _shelves(language: Language) -> dict[str, list[_Entry]]:
     pack = load_pack(language.code)
     counts = dict(zip(pack.vocabulary.words, pack.vocabulary.counts, strict=True))
-    entries = [_Entry((word,), max(1, counts.get(word, 0))) for word in pack.themes.words if _is_word(word, language)]
+    entries = [
+        _Entry((word,), max(1, counts.get(word, 0))) for word in pack.themes.words if _is_phrase((word,), language)
+    ]
     phrases = (_Entry(tuple(language.tokenise(phrase)), songs) for phrase, songs in pack.endings)
-    entries += [entry for entry in phrases if all(_is_word(word, language) for word in entry.words)]
+    entries += [entry for entry in phrases if _is_phrase(entry.words, language)]
     shelves: dict[str, list[_Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: -entry.uses):
         reading = tuple(syllable for word in entry.words for syllable in language.pronounce(word)[0])
@@ -111,10 +119,13 @@ def _labels(reading: Reading) -> Iterator[str]:
         yield "perfect " + " ".join(" ".join(sounds).removeprefix(foot[0].onset).split())
 
 
-def _is_word(word: str, language: Language) -> bool:
-    if word == PAUSE or word in INTERJECTIONS:
+def _is_phrase(words: tuple[str, ...], language: Language) -> bool:
+    """Real words, and in Mandarin no particle cut off from the word before it."""
+    if not words or PAUSE in words or not INTERJECTIONS.isdisjoint(words):
         return False
-    return is_han(word) if language.code == "zh" else (len(word) > 1 or word in "ai") and bool(listed_phones(word))
+    if language.code == "zh":
+        return all(map(is_han, words)) and language.pronounce(words[0])[0][0].stressed
+    return all(listed_phones(word) and (len(word) > 2 or word in _SHORT_WORDS) for word in words)
 
 
 def _shown(words: tuple[str, ...], language: Language, traditional: bool) -> str:

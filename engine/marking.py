@@ -28,8 +28,8 @@ def mark_verse(verse: str | Iterable[str]) -> MarkedVerse:
     rhyming = sorted({letters[link.later.line] for link in ends}, key=_LETTERS.index)
     families: Families = {}
     for link in ends:
-        _paint(families, bars, link, rhyming.index(letters[link.later.line]))
-    _paint_inner_rhymes(families, bars, inner_links(bars, ends), first_free=len(rhyming))
+        _paint(families, link, rhyming.index(letters[link.later.line]))
+    _paint_inner_rhymes(families, inner_links(bars, ends), first_free=len(rhyming))
 
     marked = [
         MarkedLine(text=line, letter=letter, syllables=len(bar.beats), marks=_marks(line, words, bar, index, families))
@@ -47,7 +47,7 @@ def mark_verse(verse: str | Iterable[str]) -> MarkedVerse:
     )
 
 
-def _paint_inner_rhymes(families: Families, bars: Sequence[Bar], links: Sequence[Link], first_free: int) -> None:
+def _paint_inner_rhymes(families: Families, links: Sequence[Link], first_free: int) -> None:
     """An inner rhyme joins the family of a word that it rhymes with, or starts one."""
 
     def family_of(span: Span) -> int | None:
@@ -58,17 +58,14 @@ def _paint_inner_rhymes(families: Families, bars: Sequence[Bar], links: Sequence
         joining = [link for link in waiting if (family_of(link.earlier), family_of(link.later)) != (None, None)]
         for link in joining or waiting[:1]:
             known = [family for span in link[:2] if (family := family_of(span)) is not None]
-            _paint(families, bars, link, known[0] if known else first_free)
+            _paint(families, link, known[0] if known else first_free)
             first_free += not known
             waiting.remove(link)
 
 
-def _paint(families: Families, bars: Sequence[Bar], link: Link, family: int) -> None:
+def _paint(families: Families, link: Link, family: int) -> None:
     for span in link[:2]:
-        beats, start = bars[span.line].beats, span.start
-        while start < span.end - 1 and beats[start].sound and not beats[start].syllable.stressed:
-            start += 1  # an English rhyme is heard from its first stress
-        for beat in range(start, span.end):
+        for beat in range(span.start, span.end):
             families.setdefault((span.line, beat), family)
 
 

@@ -44,24 +44,24 @@ class Evidence(NamedTuple):
     tail_clash: float  # they do not
     stress_clash: float  # and one of them is stressed
     overhang: float  # one ending has a syllable more
-    lead_in: float  # syllables before the anchors agree: a multi
+    lead_in: float  # stressed syllables before the anchors agree: a multi
 
 
 # Logistic weights, fitted by benchmarks/rhyme_pairs.py --fit.
 WEIGHTS = Evidence(
-    prior=-2.06,
-    vowel=1.58,
-    consonants=3.62,
-    one_unstressed=-2.11,
-    long_vowel=0.57,
-    open_with_closed=0.6,
-    small_word=-0.64,
-    tail_match=-0.47,
-    tail_consonants=1.67,
-    tail_clash=-1.75,
-    stress_clash=-1.03,
-    overhang=-2.65,
-    lead_in=0.52,
+    prior=-2.16,
+    vowel=1.5,
+    consonants=3.92,
+    one_unstressed=-2.16,
+    long_vowel=0.71,
+    open_with_closed=0.69,
+    small_word=-0.68,
+    tail_match=-0.55,
+    tail_consonants=1.62,
+    tail_clash=-1.56,
+    stress_clash=-1.15,
+    overhang=-2.42,
+    lead_in=1.38,
 )
 
 _LONG_VOWELS = frozenset(("AY", "AW", "OY", "EY", "OW", "UW", "ER", "OR", "AR"))
@@ -133,12 +133,14 @@ def _weigh(a: Beats, reach_a: int, b: Beats, reach_b: int, likeness: float) -> E
     x, y = a[-reach_a], b[-reach_b]
     tail = [(a[step - reach_a], b[step - reach_b]) for step in range(1, min(reach_a, reach_b))]
     clashes = [(p, q) for p, q in tail if not vowel_similarity(p.sound, q.sound)]
+    consonants = coda_similarity(x.after, y.after)
+    lead_in = range(1, min(2, _agreeing(a[:-reach_a], b[:-reach_b])) + 1)
     return Evidence(
         prior=1,
         vowel=likeness,
-        consonants=coda_similarity(x.after, y.after),
+        consonants=consonants,
         one_unstressed=x.syllable.stressed != y.syllable.stressed,
-        long_vowel=likeness == 1 and x.sound in _LONG_VOWELS,
+        long_vowel=(likeness == 1 and x.sound in _LONG_VOWELS) * (1 - consonants),
         open_with_closed=bool(x.after) != bool(y.after),
         small_word=(x.unit in SMALL_WORDS) + (y.unit in SMALL_WORDS),
         tail_match=bool(tail) and not clashes,
@@ -146,7 +148,7 @@ def _weigh(a: Beats, reach_a: int, b: Beats, reach_b: int, likeness: float) -> E
         tail_clash=len(clashes),
         stress_clash=sum(_is_strong(p) + _is_strong(q) for p, q in clashes),
         overhang=reach_a != reach_b,
-        lead_in=min(2, _agreeing(a[:-reach_a], b[:-reach_b])),
+        lead_in=sum(a[-reach_a - step].syllable.stressed and b[-reach_b - step].syllable.stressed for step in lead_in),
     )
 
 

@@ -55,7 +55,7 @@ def end_links(bars: Sequence[Bar]) -> list[Link]:
                 heard.append((rhyme.strength - _FADING / 2 * distance, index - distance, rhyme))
         if heard:
             _, partner, rhyme = max(heard)
-            links.append(_link(partner, len(bars[partner].beats), index, len(bar.beats), rhyme))
+            links.append(_link(bars, partner, len(bars[partner].beats), index, len(bar.beats), rhyme))
     # In "rain, late, train, gate" the slant link would make AAAA of ABAB.
     matched = {span.line for link in links if link.rhyme.strength >= _TRUE for span in link[:2]}
     return [
@@ -89,7 +89,7 @@ def inner_links(bars: Sequence[Bar], ends: Sequence[Link]) -> list[Link]:
             both_taken = {(earlier.line, earlier.end - 1), (stop.line, stop.end - 1)} <= taken
             if earlier.vowel == stop.vowel and not both_taken and (rhyme := _inner_rhyme(earlier, stop)):
                 heard.append(
-                    (rhyme.depth, rhyme.strength, _link(earlier.line, earlier.end, stop.line, stop.end, rhyme))
+                    (rhyme.depth, rhyme.strength, _link(bars, earlier.line, earlier.end, stop.line, stop.end, rhyme))
                 )
         if heard:
             links.append(max(heard)[2])
@@ -131,8 +131,10 @@ def _inner_rhyme(earlier: _Stop, later: _Stop) -> Rhyme | None:
     return rhyme if rhyme.depth >= (1 if earlier.before_pause and later.before_pause else 2) else None
 
 
-def _link(line_a: int, end_a: int, line_b: int, end_b: int, rhyme: Rhyme) -> Link:
-    def span(line: int, end: int) -> Span:
-        return Span(line, max(0, end - rhyme.depth), max(1, end))
-
-    return Link(span(line_a, end_a - rhyme.spare[0]), span(line_b, end_b - rhyme.spare[1]), rhyme)
+def _link(bars: Sequence[Bar], line_a: int, end_a: int, line_b: int, end_b: int, rhyme: Rhyme) -> Link:
+    """An English rhyme is heard from its first stress: "the phone" with "alone" is one syllable, not two."""
+    a, b = bars[line_a].beats[: max(1, end_a - rhyme.spare[0])], bars[line_b].beats[: max(1, end_b - rhyme.spare[1])]
+    depth = min(rhyme.depth, len(a), len(b))
+    while depth > 1 and not any(beat.syllable.stressed or not beat.sound for beat in (a[-depth], b[-depth])):
+        depth -= 1
+    return Link(Span(line_a, len(a) - depth, len(a)), Span(line_b, len(b) - depth, len(b)), rhyme._replace(depth=depth))

@@ -16,7 +16,7 @@ from models.language import LanguageCode
 
 async def _check_token(settings: Settings) -> str:
     point_at_discord(settings)
-    async with discord.Client(intents=discord.Intents.none()) as client:
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         with plain_discord_failures():
             await client.login(settings.token())
         assert client.application_id is not None

@@ -40,5 +40,7 @@ def start_logging(level: str) -> None:
     logging.basicConfig(level=level, handlers=[handler])
     for library in _LIBRARIES:
         logging.getLogger(library).setLevel(logging.WARNING)
+    # It repeats every outage that the queue reports.
+    logging.getLogger("docket.strikelist").setLevel(logging.ERROR)
     # It warns at every start that voice chat, which the bot does not use, lacks its libraries.
     logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())

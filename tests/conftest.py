@@ -2,6 +2,9 @@ import os
 
 import pytest
 
+# On a busy machine, torch's threads spend their time waiting for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 
 @pytest.fixture(autouse=True)
 def away_from_the_operators_settings(monkeypatch, tmp_path_factory):

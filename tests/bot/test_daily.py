@@ -59,6 +59,9 @@ def themes_posted(stage, channel_id=CHANNEL_ID):
 
 
 async def test_a_year_has_exactly_one_post_a_day_in_each_zone(stage, run_until):
+    async with stage.bot.store.engine.connect() as connection:
+        # A year is 15,000 commits, which need not each wait for the disk.
+        await (await connection.get_raw_connection()).driver_connection.execute("PRAGMA synchronous=OFF")
     # Each time is one that a daylight-saving change skips or repeats, where the zone has any.
     zones = {1: ("America/New_York", "1:30"), 2: ("Australia/Lord_Howe", "2:15"), 3: ("Asia/Shanghai", "0:00")}
     for number, (zone, time) in zones.items():

@@ -1,7 +1,6 @@
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -40,7 +39,7 @@ async def test_an_upgrade_keeps_a_copy_and_the_old_release_refuses_the_result(tm
     async with open_store(settings):
         head = schema_of(file)
     scripts = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
-    Path(scripts, "versions", "later.py").write_text(LATER_MIGRATION.format(head=head))
+    (scripts / "versions" / "later.py").write_text(LATER_MIGRATION.format(head=head))
 
     with monkeypatch.context() as later_release:
         later_release.setattr(database, "MIGRATIONS", scripts)

@@ -1,0 +1,39 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from cli.main import app, main
+
+
+def rap(*arguments, stdin=None):
+    result = CliRunner().invoke(app, ["rap", *arguments], input=stdin, catch_exceptions=False)
+    assert result.exit_code == 0
+    return result.stdout.splitlines()
+
+
+def test_the_same_seed_gives_the_same_verse_as_text_and_as_json():
+    options = ("--theme", "rain", "--bars", "2", "--scheme", "aa", "--seed", "3")
+
+    [answer] = map(json.loads, rap(*options, "--json"))
+
+    assert answer["lines"] == rap(*options) and len(answer["lines"]) == 2
+    assert (answer["language"], answer["scheme"], answer["seed"]) == ("en", "AA", 3) and answer["ms"] > 0
+
+
+def test_a_batch_answers_every_row_in_order():
+    rows = ['\ufeff{"theme": "咖啡"}', "", "not json", "[]", '{"bars": 99}', '{"topic": "x"}', '{"bars": 3}']
+
+    answers = list(map(json.loads, rap("--batch", "-", "--bars", "2", stdin="\r\n".join(rows).encode() + b"\n\xff")))
+
+    assert [len(answer.get("lines", "")) for answer in answers] == [2, 0, 0, 0, 0, 3, 0]
+    assert answers[0]["language"] == "zh" and "JSON object" in answers[1]["error"]
+    assert "2 to 32" in answers[3]["error"] and "topic" in answers[4]["error"] and "UTF-8" in answers[6]["error"]
+
+
+@pytest.mark.parametrize(("option", "says"), [("--scheme=free", "no free scheme"), ("--writer=flow", "writers are")])
+def test_a_refusal_is_one_sentence(monkeypatch, option, says):
+    monkeypatch.setattr("sys.argv", ["sixteen", "rap", option])
+
+    with pytest.raises(SystemExit, match=says):
+        main()

@@ -90,9 +90,7 @@ def main() -> None:
     tricks = Tricks(passages, language, chance)
     sample = chance.sample(passages, min(options.passages, len(passages)))
     real = [score_verse(passage).score for passage in sample]
-    print(
-        f"{len(sample)} of {len(passages)} passages; deciles of their scores: {[round(cut) for cut in quantiles(real, n=10)]}"
-    )
+    print(f"{len(sample)} of {len(passages)} passages; score deciles: {[round(cut) for cut in quantiles(real, n=10)]}")
 
     def scores(change: Callable[[Passage], Passage]) -> list[float]:
         return [score_verse(change(passage)).score for passage in sample]

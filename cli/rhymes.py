@@ -15,15 +15,10 @@ def rhymes(
     from rich.text import Text
 
     from engine.lookup import find_rhymes
-    from engine.request import Refusal
 
-    try:
-        found = find_rhymes(" ".join(phrase), explicit)
-    except Refusal as refusal:
-        typer.echo(str(refusal), err=True)
-        raise typer.Exit(1) from None
+    found = find_rhymes(" ".join(phrase), explicit)
     if as_json:
-        print(found.model_dump_json())
+        typer.echo(found.model_dump_json())
         return
     console = Console(markup=False, emoji=False, highlight=False)
     classes = f" ({' '.join(found.rhyme_classes)})" if found.rhyme_classes else ""

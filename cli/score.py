@@ -3,11 +3,10 @@
 import codecs
 import json
 import sys
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
-import typer
+from typer import Argument, BadParameter, FileBinaryRead, Option, echo
 
 if TYPE_CHECKING:
     from engine.scorecard import Scorecard
@@ -16,75 +15,60 @@ _BAR_WIDTH = 20
 
 
 def score(
-    file: Annotated[Path, typer.Argument(help="A verse in UTF-8, one bar a line. - is standard input.")] = Path("-"),
-    theme: Annotated[str | None, typer.Option(help="Also judge how well it keeps to this theme.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the scorecard as JSON.")] = False,
-    card: Annotated[Path | None, typer.Option(metavar="PNG", help="Also draw the verse card.")] = None,
-    batch: Annotated[Path | None, typer.Option(metavar="FILE", help='Score each {"lines": […]} line.')] = None,
+    file: Annotated[FileBinaryRead | None, Argument(help="UTF-8, one bar a line. Default: standard input.")] = None,
+    theme: Annotated[str | None, Option(help="Also judge how well it keeps to this theme.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the scorecard as JSON.")] = False,
+    card: Annotated[Path | None, Option(metavar="PNG", help="Also draw the verse card.")] = None,
+    batch: Annotated[FileBinaryRead | None, Option(metavar="FILE", help='One {"lines": […]} a line.')] = None,
 ) -> None:
     """Score a verse from 0 to 100, and show its rhymes."""
-    from engine.request import Refusal
+    if batch is not None:
+        if card or file:
+            raise BadParameter("--batch takes neither a verse file nor --card.")
+        for row in filter(bytes.strip, batch):
+            echo(_answer(row, theme))
+        return
+    lines = _read_verse(file or sys.stdin.buffer)  # before the models load, so that a refusal comes at once
 
-    try:
-        if batch is not None:
-            if card is not None or file != Path("-"):
-                raise Refusal("bad_option", "--batch takes neither a verse file nor --card.")
-            _score_batch(batch, theme)
-            return
-        scorecard = _score_file(file, theme)
-        if as_json:
-            print(scorecard.model_dump_json())
-        else:
-            _show(scorecard)
-        if card is not None:
-            from engine.card import draw_card
+    from engine.card import draw_card
+    from engine.judge import score_verse
 
+    scorecard = score_verse(lines, theme)
+    if as_json:
+        echo(scorecard.model_dump_json())
+    else:
+        _show(scorecard)
+    if card is not None:
+        try:
             card.write_bytes(draw_card(scorecard, scorecard.theme).png)
-    except (Refusal, OSError) as error:
-        typer.echo(f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error), err=True)
-        raise typer.Exit(1) from None
+        except OSError as error:
+            raise SystemExit(f"The card could not be saved as {card}: {error.strerror}.") from None
 
 
-def _score_file(file: Path, theme: str | None) -> "Scorecard":
+def _read_verse(file: BinaryIO) -> list[str]:
     from engine.request import Refusal
     from engine.scorecard import checked_verse
 
-    try:
-        with _opened(file) as verse:
-            text = verse.read().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise Refusal("bad_option", "The verse is not UTF-8 text. Save it as UTF-8 and try again.")
-    lines = checked_verse(text)  # before the models load, so that a refusal comes at once
-
-    from engine.judge import score_verse
-
-    return score_verse(lines, theme)
+    text = file.read().decode("utf-8-sig", errors="replace")
+    if "\ufffd" in text or "\0" in text:
+        raise Refusal("bad_option", "The verse is not UTF-8 text, or has damaged characters. Save it as UTF-8.")
+    return checked_verse(text)
 
 
-def _score_batch(file: Path, theme: str | None) -> None:
+def _answer(row: bytes, theme: str | None) -> str:
     from pydantic import ValidationError
 
     from engine.judge import score_verse
     from engine.request import Refusal
     from engine.scorecard import Submission
 
-    with _opened(file) as rows:
-        for row in filter(bytes.strip, rows):
-            try:
-                verse = Submission.model_validate_json(row.removeprefix(codecs.BOM_UTF8))
-                answer = score_verse(verse.lines, verse.theme or theme).model_dump_json()
-            except ValidationError as error:
-                reason = f'Each line must be UTF-8 JSON like {{"lines": ["…"]}}. {error.errors()[0]["msg"]}.'
-                answer = json.dumps({"error": reason})
-            except Refusal as refusal:
-                answer = json.dumps({"error": str(refusal)})
-            print(answer, flush=True)
-
-
-def _opened(file: Path) -> AbstractContextManager[BinaryIO]:
-    return nullcontext(sys.stdin.buffer) if file == Path("-") else file.open("rb")
+    try:
+        verse = Submission.model_validate_json(row.removeprefix(codecs.BOM_UTF8))
+        return score_verse(verse.lines, verse.theme or theme).model_dump_json()
+    except ValidationError:
+        return json.dumps({"error": 'Each line must be a JSON object in UTF-8, such as {"lines": ["one", "two"]}.'})
+    except Refusal as refusal:
+        return json.dumps({"error": str(refusal)})
 
 
 def _show(scorecard: "Scorecard") -> None:

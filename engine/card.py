@@ -7,7 +7,7 @@ from string import ascii_letters
 
 from PIL import Image, ImageDraw
 
-from engine.card_type import Glyph, Typeface, typeface, wrap
+from engine.card_type import Glyph, Typeface, balanced_wrap, typeface, wrap
 from engine.marking import mark_verse
 from engine.request import visible_text
 from engine.scorecard import NO_LETTER, Card, MarkedLine, MarkedVerse, Scorecard
@@ -15,7 +15,7 @@ from models.mandarin import is_traditional, to_script
 
 # Paul Tol's "light" scheme, made to stay distinct for colour-blind readers behind black text.
 # In this order, neighbours differ in lightness or along blue and yellow, which such readers see.
-FAMILY_COLOURS = ("#EEDD88", "#77AADD", "#EE8866", "#99DDFF", "#AAAA00", "#DDDDDD", "#44BB99", "#BBCC33", "#FFAABB")
+FAMILY_COLOURS = ("#EEDD88", "#77AADD", "#EE8866", "#99DDFF", "#AAAA00", "#44BB99", "#BBCC33", "#FFAABB")
 
 _PAPER, _INK, _FAINT, _RULE = "#16181D", "#F4F4F2", "#9AA0AB", "#343842"
 _WIDTH, _MARGIN, _GUTTER = 900, 28, 52
@@ -40,7 +40,7 @@ def draw_card(verse: MarkedVerse | str | Iterable[str], title: str | None = None
     score = f"{marked.score:.0f}" if isinstance(marked, Scorecard) else ""
     traditional = is_traditional("".join(line.text for line in marked.lines))
     text, small = _roomiest_typeface(marked, traditional), typeface(_SMALL_SIZE, traditional)
-    rows = [wrap(line.text, text, _TEXT_WIDTH, _INDENT) for line in marked.lines]
+    rows = [balanced_wrap(line.text, text, _TEXT_WIDTH, _INDENT) for line in marked.lines]
     top = _MARGIN + (_HEADER if title or score else 0)
     sheet = _Sheet(top + sum(len(line) * _ROW + _LINE_GAP for line in rows) + _MARGIN - _LINE_GAP)
     if title or score:
@@ -63,12 +63,12 @@ def _is_hollow(family: int) -> bool:
 
 
 def _roomiest_typeface(verse: MarkedVerse, traditional: bool) -> Typeface:
-    """The largest size at which nearly every line keeps to one row, or else the smallest."""
+    """The largest size at which nearly every line keeps to one row, or else the largest of all."""
     largest = typeface(_TEXT_SIZES[0], traditional)
     widths = sorted(sum(largest.render(character)[0] for character in line.text) for line in verse.lines)
     usual = widths[len(widths) * 7 // 8]
     fitting = (size for size in _TEXT_SIZES if usual * size / _TEXT_SIZES[0] <= _TEXT_WIDTH - 10)
-    return typeface(next(fitting, _TEXT_SIZES[-1]), traditional)
+    return typeface(next(fitting, _TEXT_SIZES[0]), traditional)
 
 
 class _Sheet:

@@ -100,6 +100,15 @@ def wrap(text: str, face: Typeface, width: int, indent: int) -> list[list[Glyph]
     return rows
 
 
+def balanced_wrap(text: str, face: Typeface, width: int, indent: int) -> list[list[Glyph]]:
+    """As `wrap`, but a line of two rows breaks nearer its middle, so that the rhyme is not left on a row alone."""
+    rows = wrap(text, face, width, indent)
+    if len(rows) != 2:
+        return rows
+    evened = wrap(text, face, min(width, (rows[0][-1].right + rows[1][-1].right) * 2 // 3), indent)
+    return evened if len(evened) == 2 else rows
+
+
 @cache
 def _ramp(first: int, shades: int) -> bytes:
     return bytes(first + round(level / 255 * (shades - 1)) for level in range(256))

@@ -11,8 +11,8 @@ from engine import judge_sense, judge_sound
 from engine.judge_padding import Kept, without_padding
 from engine.marking import mark_verse
 from engine.request import MAX_THEME, Refusal, visible_text
-from engine.scorecard import PartName, Scorecard
-from models.language import get_language
+from engine.scorecard import MarkedVerse, PartName, Scorecard
+from models.language import Language, get_language, is_han
 from models.pack import Pack, load_pack
 from models.rhyme_scheme import end_links, hear_bar, inner_links
 
@@ -29,6 +29,7 @@ WEIGHTS: dict[PartName, float] = {
 _FULL_VERSE = 4  # lines; a shorter verse is scored as if the missing ones were empty
 _LIFTED_CREDIT = 0.2
 _STRAY_CREDIT = 0.6
+_FEW_CHARACTERS = 0.25  # of the syllables
 
 
 def score_verse(lines: str | Iterable[str], theme: str | None = None) -> Scorecard:
@@ -37,7 +38,7 @@ def score_verse(lines: str | Iterable[str], theme: str | None = None) -> Scoreca
         raise Refusal("theme_too_long")
     theme = visible_text(theme or "") or None
     marked = mark_verse(lines)
-    language, pack = get_language(marked.language), load_pack(marked.language)
+    language, pack = get_language(marked.language), _pack_for(marked)
     spoken = {number: line.text for number, line in enumerate(marked.lines, 1) if line.syllables}
     kept = without_padding({number: language.tokenise(text) for number, text in spoken.items()})
     lifted = [
@@ -47,7 +48,7 @@ def score_verse(lines: str | Iterable[str], theme: str | None = None) -> Scoreca
         or (number in kept and kept[number].trimmed and pack.fingerprints.lifted(language.join(kept[number].words)))
     ]
 
-    by_line = _parts_by_line(list(kept.values()), theme, pack)
+    by_line = _parts_by_line(list(kept.values()), theme, language, pack)
     own = [line.freshness * (_LIFTED_CREDIT if number in lifted else 1) for number, line in kept.items()]
     total_weight = sum(WEIGHTS[name] for name in by_line)
     credit = sum(
@@ -72,9 +73,15 @@ def score_verse(lines: str | Iterable[str], theme: str | None = None) -> Scoreca
     )
 
 
-def _parts_by_line(lines: list[Kept], theme: str | None, pack: Pack) -> dict[PartName, list[float]]:
+def _pack_for(verse: MarkedVerse) -> Pack:
+    """An English verse that drops in a Chinese word or two is still read by the English models."""
+    characters = sum(is_han(character) for line in verse.lines for character in line.text)
+    return load_pack("zh" if characters > _FEW_CHARACTERS * sum(verse.syllables) else "en")
+
+
+def _parts_by_line(lines: list[Kept], theme: str | None, language: Language, pack: Pack) -> dict[PartName, list[float]]:
     words = [line.words for line in lines]
-    bars = [hear_bar(line, pack.language) for line in words]
+    bars = [hear_bar(line, language) for line in words]
     ends = end_links(bars)
     parts: dict[PartName, list[float]] = {
         "end_rhymes": judge_sound.end_rhymes(bars, ends),

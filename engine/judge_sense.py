@@ -22,6 +22,7 @@ _MOST_GAIN = 4.0  # for one word, either way, so that a set phrase or an odd wor
 _UNKNOWN_GAIN = -0.5
 _STUFFING_COST = 1.5
 _LONGEST_READ = 40  # words that the model reads at a stretch
+_BATCH = 16  # stretches; bounds the memory that the longest verse takes
 _COMMON, _RARE = 6.0, 9.5  # nats: about the 50th word of a language and the 1,500th
 _NEARBY = 3  # lines
 
@@ -93,7 +94,8 @@ def _gains(lines: Lines, pack: Pack) -> list[float]:
         for index, line in enumerate(lines)
         for start in range(0, len(line), _LONGEST_READ)
     ]
-    surprises = pack.surprise([[words] for _, words in stretches]) if stretches else []
+    batches = (stretches[start : start + _BATCH] for start in range(0, len(stretches), _BATCH))
+    surprises = [nats for batch in batches for nats in pack.surprise([[words] for _, words in batch])]
     totals = [0.0] * len(lines)
     for (index, words), [nats] in zip(stretches, surprises, strict=True):
         totals[index] += sum(_gain(word, surprise, pack) for word, surprise in zip(words, nats, strict=True))

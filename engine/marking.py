@@ -1,5 +1,6 @@
 """A verse with its rhyme families marked on the text as typed, syllable by syllable. Needs no trained model."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from string import ascii_lowercase, ascii_uppercase
@@ -7,7 +8,7 @@ from string import ascii_lowercase, ascii_uppercase
 from engine.scorecard import NO_LETTER, Mark, MarkedLine, MarkedVerse, checked_verse, no_words
 from models.english_spelling import syllable_edges
 from models.language import Word, detect_language, get_language, is_han
-from models.rhyme_scheme import Bar, Link, Span, end_links, hear_bar, inner_links, scheme_groups
+from models.rhyme_scheme import Bar, Link, end_links, hear_bar, inner_links, scheme_groups
 
 _LETTERS = ascii_uppercase + ascii_lowercase + "αβγδεζηθλμξπ"  # one for each of 64 lines
 
@@ -49,18 +50,20 @@ def mark_verse(verse: str | Iterable[str]) -> MarkedVerse:
 
 def _paint_inner_rhymes(families: Families, links: Sequence[Link], first_free: int) -> None:
     """An inner rhyme joins the family of a word that it rhymes with, or starts one."""
-
-    def family_of(span: Span) -> int | None:
-        return families.get((span.line, span.end - 1))
-
-    waiting = list(links)
-    while waiting:
-        joining = [link for link in waiting if (family_of(link.earlier), family_of(link.later)) != (None, None)]
-        for link in joining or waiting[:1]:
-            known = [family for span in link[:2] if (family := family_of(span)) is not None]
-            _paint(families, link, known[0] if known else first_free)
-            first_free += not known
-            waiting.remove(link)
+    touching = defaultdict(list)
+    for link in links:
+        for span in link[:2]:
+            touching[span.line, span.end - 1].append(link)
+    # Beats that have a family spread it first, then each that is still bare starts one.
+    for first in sorted(touching, key=lambda beat: beat not in families):
+        family = families.get(first, first_free)
+        first_free += first not in families
+        reached = [first]
+        for beat in reached:
+            for link in touching.pop(beat, []):
+                _paint(families, link, family)
+                ends = [(span.line, span.end - 1) for span in link[:2]]
+                reached += [end for end in ends if families[end] == family]
 
 
 def _paint(families: Families, link: Link, family: int) -> None:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import re
 import threading
 from functools import cache, lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pronouncing
 
@@ -33,7 +36,7 @@ _SIBILANTS = ("S", "Z", "SH", "ZH", "CH", "JH")
 _VOICELESS = ("P", "T", "K", "F", "TH", "S", "SH", "CH")
 _CLITICS = {"'ll": "L", "'d": "D", "'ve": "AH0 V", "'re": "ER0"}
 _MASKED = ("fuck", "shit", "bitch", "dick", "damn", "hell", "ass", "fucking", "fucked", "bitches", "bullshit")
-_LONGEST_WORD = 40  # letters; eSpeak is given no more
+_LONGEST_WORD = 40  # letters; only the end of anything longer is read
 
 # eSpeak's American IPA, longest symbol first.
 _IPA_PHONES = """
@@ -63,6 +66,7 @@ def phones_for(word: str) -> tuple[str, ...]:
     """ARPAbet readings of a lower-case word, the likeliest first."""
     if "." in word:
         return (_spelled(word),)
+    word = word[-_LONGEST_WORD:]
     return tuple(listed_phones(word) or _derived(word) or _guessed(word))
 
 
@@ -115,7 +119,7 @@ def _inflected(phones: str, ending: str) -> str:
 
 def _guessed(word: str) -> list[str]:
     """eSpeak's reading. A short unknown word may as well be initials."""
-    letters = re.sub("[^a-z]", "", word)[-_LONGEST_WORD:]
+    letters = re.sub("[^a-z]", "", word)
     if not letters:
         return [""]
     with _LOCK:
@@ -147,7 +151,10 @@ def _espeak() -> ctypes.CDLL:
     import espeakng_loader
 
     library = ctypes.CDLL(espeakng_loader.get_library_path())
-    library.espeak_Initialize(2, 0, espeakng_loader.get_data_path().encode(), 0)  # 2: no sound device
-    library.espeak_SetVoiceByName(b"en-us")
+    # eSpeak ends the process if the path to its data is longer than 160 bytes, so it loads through a short link.
+    with TemporaryDirectory() as folder:
+        (Path(folder) / "espeak-ng-data").symlink_to(espeakng_loader.get_data_path())
+        library.espeak_Initialize(2, 0, os.fsencode(folder), 0)  # 2: no sound device
+        library.espeak_SetVoiceByName(b"en-us")
     library.espeak_TextToPhonemes.restype = ctypes.c_char_p
     return library

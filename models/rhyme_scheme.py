@@ -112,7 +112,8 @@ def _stops(bars: Sequence[Bar]) -> Iterator[_Stop]:
     position = 0
     for line, bar in enumerate(bars):
         for end, beat in enumerate(bar.beats, 1):
-            beats = bar.beats[max(0, end - _LONGEST_INSIDE) : end]
+            # The rhyme stops with the word, before the next one's first consonants.
+            beats = (*bar.beats[max(0, end - _LONGEST_INSIDE) : end - 1], beat._replace(after=beat.syllable.coda))
             stressed = [own.syllable.vowel for own in beats if own.word == beat.word and own.syllable.stressed]
             if beat.ends_word and stressed and beat.unit not in SMALL_WORDS:
                 before_pause = beat.word + 1 == len(bar.words) or bar.words[beat.word + 1] == PAUSE

@@ -1,18 +1,13 @@
 import json
 
 import pytest
-import typer
 from PIL import Image
 from typer.testing import CliRunner
 
-from cli.rhymes import rhymes
-from cli.score import score
+from cli.main import app
+from engine.request import Refusal
 
 VERSE = "Hand me the [red] mic\nI came here on my bike\nNow the café is open\n"
-
-app = typer.Typer()
-app.command()(score)
-app.command()(rhymes)
 
 
 def run(*arguments, given=None):
@@ -46,11 +41,19 @@ def test_a_windows_file_scores_the_same_and_draws_a_card(tmp_path):
 def test_bad_input_names_its_cause(given, reason):
     result = run("score", given=given)
     assert (result.exit_code, result.stdout) == (1, "")
-    assert reason in result.stderr
+    assert isinstance(result.exception, Refusal)
+    assert reason in str(result.exception)
 
 
 def test_a_missing_file_is_named(tmp_path):
-    assert "gone.txt: No such file" in run("score", tmp_path / "gone.txt").stderr
+    assert "gone.txt" in run("score", tmp_path / "gone.txt").stderr
+
+
+def test_the_scorecard_is_printed_though_the_card_cannot_be_saved(tmp_path):
+    result = run("score", "--card", tmp_path / "gone" / "card.png", given=VERSE)
+    assert result.exit_code == 1
+    assert "/ 100" in result.output
+    assert "could not be saved" in result.output
 
 
 def test_a_batch_answers_every_row_in_order():

@@ -102,6 +102,10 @@ def test_labels_blank_lines_and_bracketed_ad_libs_change_nothing():
     assert score(["[Verse 1]", "", *(f"{line} (woo)" for line in VERSES["en"])]) == score(VERSES["en"])
 
 
+def test_a_chinese_word_does_not_sink_an_english_verse():
+    assert score([line.replace("coffee", "咖啡") for line in VERSES["en"]]) > 0.9 * score(VERSES["en"])
+
+
 def test_one_good_couplet_is_not_a_whole_verse():
     assert score(VERSES["en"][2:4]) < score(VERSES["en"][:4])
 

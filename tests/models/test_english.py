@@ -59,6 +59,10 @@ def test_sounds_out_a_word_that_no_dictionary_has():
     assert [syllable.vowel for syllable in english.pronounce("florbnight")[0]] == ["AO", "AY"]
 
 
+def test_reads_only_the_end_of_an_endless_word():
+    assert english.pronounce("a" + "'ll" * 1300)[0]
+
+
 def test_joins_words_for_reading():
     assert english.join(["well", ",", "i'm", "in", "Paris", "and", "i", "know"]) == "Well, I'm in Paris and I know"
 

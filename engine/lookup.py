@@ -81,7 +81,7 @@ def _merit(wanted: Beats, entry: _Entry, rhyme: Rhyme, language: Language) -> fl
     return sound - faults + log(entry.uses)
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=2000)
 def _ending(words: tuple[str, ...], language: Language) -> Ending:
     return Ending(beats_of(words, [readings[0] for readings in language.read(words)]), 0)
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise, product
+from sys import intern
 
 from models.english_lexicon import listed_phones, phones_for, stem_phones
 from models.english_numbers import NUMBER, spell_number
@@ -69,7 +70,7 @@ def display_word(word: str) -> str:
     return "I" + word[1:] if word == "i" or word.startswith("i'") else word
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def standard_spelling(typed: str) -> str:
     """The dictionary's form of a match of LATIN_WORD: rollin' is rolling, and soooo is so."""
     if "." in typed:
@@ -79,7 +80,7 @@ def standard_spelling(typed: str) -> str:
     return word + "g" if _has_dropped_g(word, marked=typed.endswith("'")) else word
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def pronounce_english(word: str) -> tuple[Reading, ...]:
     return tuple(dict.fromkeys(_syllables(phones.split()) for phones in phones_for(word.lower())))
 
@@ -118,11 +119,11 @@ def _syllables(phones: list[str]) -> Reading:
     starts = [0] + [_onset_start(phones, before, vowel) for before, vowel in pairwise(vowels)]
     return tuple(
         Syllable(
-            vowel="@" if phones[vowel] in ("AH0", "IH0") else phones[vowel][:-1],
+            vowel="@" if phones[vowel] in ("AH0", "IH0") else intern(phones[vowel][:-1]),
             stressed=phones[vowel][-1] != "0",
-            onset=" ".join(phones[start:vowel]),
-            coda=" ".join(phones[vowel + 1 : end]),
-            final=phones[vowel],
+            onset=intern(" ".join(phones[start:vowel])),
+            coda=intern(" ".join(phones[vowel + 1 : end])),
+            final=intern(phones[vowel]),
         )
         for start, vowel, end in zip(starts, vowels, [*starts[1:], len(phones)], strict=False)
     )

@@ -22,7 +22,7 @@ def same_stem(a: str, b: str) -> bool:
     return a == b or not stems(a).isdisjoint(stems(b))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def stems(word: str) -> frozenset[str]:
     """A word and all that it could be an inflection of."""
     found = {word, _IRREGULAR.get(word, word)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from opencc import OpenCC
 
@@ -14,9 +14,7 @@ from models.english_numbers import spell_number
 from models.language import HAN, PAUSE, LanguageCode, Reading, Word, is_han, spoken_text, trim_pauses
 from models.mandarin_pinyin import reading_in_context
 from models.mandarin_sounds import as_mandarin, pronounce_han
-
-if TYPE_CHECKING:
-    from jieba import Tokenizer
+from models.mandarin_words import segment
 
 Script = Literal["simplified", "traditional"]
 
@@ -45,7 +43,7 @@ class Mandarin:
             start, end = places[found.start()], places[found.end() - 1] + 1
             if found.lastgroup == "han":
                 offset = found.start()
-                for word in _segment(to_script(found[0], "simplified")):
+                for word in segment(to_script(found[0], "simplified")):
                     last = min(offset + len(word), found.end()) - 1
                     words.append(Word(word, places[min(offset, last)], places[last] + 1))
                     offset += len(word)
@@ -53,7 +51,7 @@ class Mandarin:
                 words.append(Word(standard_spelling(found[0]), start, end))
             elif found.lastgroup == "number":
                 following = to_script(text[found.end() : found.end() + 2].strip()[:1], "simplified")
-                said = _segment(_say_number(found[0], following)) if is_han(text) else spell_number(found[0])
+                said = segment(_say_number(found[0], following)) if is_han(text) else spell_number(found[0])
                 words += [Word(word, start, end) for word in said]
             else:
                 words.append(Word(PAUSE, start, end))
@@ -101,7 +99,7 @@ def is_traditional(text: str) -> bool:
     return is_han(text) and changed("simplified") > changed("traditional")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _pronounce(word: str) -> tuple[Reading, ...]:
     runs = re.findall(f"[{HAN}]+|[^{HAN}]+", word)
     if len(runs) != 1:  # T恤
@@ -129,22 +127,6 @@ def _say_number(written: str, following: str) -> str:
     else:
         said = an2cn(digits)
     return said + ("点" + fraction.translate(_DIGITS) if fraction else "")
-
-
-def _segment(phrase: str) -> list[str]:
-    # Without its HMM, jieba leaves an unknown word as single characters, which every vocabulary has.
-    return list(_segmenter().cut(phrase, HMM=False))
-
-
-@cache
-def _segmenter() -> Tokenizer:
-    from jieba import Tokenizer
-
-    # `initialize` would log, and share a cache file in /tmp that loads no faster than the dictionary itself.
-    segmenter = Tokenizer()
-    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
-    segmenter.initialized = True
-    return segmenter
 
 
 @cache

@@ -90,6 +90,6 @@ def _ways_to_end(words: Sequence[str], language: Language) -> tuple[Beats, ...]:
     return tuple(dict.fromkeys(beats_of(kept, way)[-_LONGEST_ENDING:] for way in ways))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def line_endings(line: str, language: Language) -> tuple[Ending, ...]:
     return endings_of(language.tokenise(line), language)

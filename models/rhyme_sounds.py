@@ -25,7 +25,7 @@ def coda_similarity(a: str, b: str) -> float:
     return 1.0 if a == b else _aligned_similarity(a, b)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def _aligned_similarity(a: str, b: str) -> float:
     """One minus a weighted edit distance, over the cost of matching nothing."""
     first, second = a.split(), b.split()

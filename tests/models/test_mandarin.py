@@ -1,4 +1,5 @@
 import pytest
+from jieba import Tokenizer
 
 from models.language import get_language
 from models.mandarin import is_traditional, to_script
@@ -43,6 +44,14 @@ def test_reads_the_rhyme_class_by_context(line, last_class):
 @pytest.mark.parametrize(("line", "count"), [("嗯我知道", 4), ("我爱hip hop啊", 5), ("买T恤", 3), ("我是MC", 4)])
 def test_counts_syllables(line, count):
     assert len(classes(line)) == count
+
+
+def test_cuts_words_just_as_jieba_does_with_its_own_dictionary():
+    plain = Tokenizer()
+    plain.FREQ, plain.total = plain.gen_pfdict(plain.get_dict_file())
+    plain.initialized = True
+    for phrase in ("南京市长江大桥上一个人也没有", "中华人民共和国的乒乓球拍卖完了", "龘㐂不认识的字"):
+        assert mandarin.tokenise(phrase) == plain.lcut(phrase, HMM=False)
 
 
 def test_particles_are_unstressed():

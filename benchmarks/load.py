@@ -7,13 +7,13 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
 import typer
 
-from bot.catalogue import say
 from bot.daily.reading import EVERY_DAY
 from bot.daily.schedule import POST_TIMER, Schedule, brief, next_job
 from bot.dispatcher import set_timer
@@ -77,12 +77,9 @@ def burst(members: int = 200, servers: int = 10, workers: int = 1, seconds: floa
         for sent in asked:
             await site.discord.answered(sent, timeout=400)
         elapsed = time.monotonic() - asked[0].sent_at
-        verses = sum(sent.text.startswith("**") for sent in asked)
-        full = sum(sent.text == say("en", "error.queue_full") for sent in asked)
         print(f"acknowledged: {_spread([sent.acked_at - sent.sent_at for sent in asked])}")
-        print(
-            f"{verses} verses in {elapsed:.1f} s, {full} told that the queue is full, {members - verses - full} other"
-        )
+        answers = Counter("a verse" if sent.text.startswith("**") else sent.text.split(".")[0] for sent in asked)
+        print(f"after {elapsed:.1f} s: {dict(answers)}")
         print(f"bot process: {_megabytes(bot):.0f} MB")
 
     _run(scenario)

@@ -60,6 +60,7 @@ class Sixteen(commands.AutoShardedBot):
         self.features = [feature(self) for feature in features]
 
     async def setup_hook(self) -> None:
+        await self.rulebook.load()
         for feature in self.features:
             await self.add_cog(feature)
         assert isinstance(self.tree, Tree)

@@ -46,7 +46,7 @@ class PastRequest(Table):
 
 async def _order_verse(interaction: discord.Interaction[Sixteen], options: dict[str, Any]) -> None:
     locale, rulebook = locale_of(interaction), interaction.client.rulebook
-    rules = await rulebook.rules(interaction)
+    rules = rulebook.rules(interaction)
     request = rules.verse_request(locale, **options)
     rulebook.take_turn(interaction, rules)
     title = request.theme if request.theme and rules.allows(request.theme) else ""

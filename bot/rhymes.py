@@ -28,7 +28,7 @@ class Rhymes(Feature):
         phrase = checked_phrase(phrase)
         if has_slur(phrase):
             raise Objection("rhymes.slur")
-        rules = await self.bot.rulebook.rules(interaction)
+        rules = self.bot.rulebook.rules(interaction)
         self.bot.rulebook.take_turn(interaction, rules)
         job = RhymesJob(
             phrase=phrase,

@@ -1,6 +1,6 @@
 """House rules: what a server's admins have set, for the whole server or one channel, and the cooldowns."""
 
-import asyncio
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
@@ -107,30 +107,26 @@ class Rulebook:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._settings: TTLCache[int, dict[int, Setting]] = TTLCache(maxsize=10_000, ttl=300)
-        self._reading = asyncio.Lock()
+        self._rules: dict[int, dict[int, Rules]] = {}
         self._cooldowns: TTLCache[tuple[object, ...], Cooldown] = TTLCache(maxsize=100_000, ttl=MAX_COOLDOWN_SECONDS)
 
-    async def rules(self, interaction: discord.Interaction[Any]) -> Rules:
-        """The rules where the interaction took place. A thread follows its channel."""
-        guild_id = server_of(interaction)
-        if guild_id is None:
-            return Rules()
-        channel = interaction.channel
-        channel_id = channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id
-        settings = self._settings.get(guild_id)
-        if settings is None:
-            async with self._reading:
-                settings = self._settings.get(guild_id)
-                if settings is None:
-                    async with self._store.begin() as session:
-                        settings = self._settings[guild_id] = await read_settings(session, guild_id)
-        return rules_in(settings, channel_id)
+    async def load(self) -> None:
+        servers: dict[int, dict[int, Setting]] = defaultdict(dict)
+        async with self._store.begin() as session:
+            for setting in await session.scalars(select(Setting)):
+                servers[setting.guild_id][setting.channel_id] = setting
+        for guild_id, settings in servers.items():
+            self.remember(guild_id, settings)
 
-    async def reread(self, guild_id: int) -> None:
+    def remember(self, guild_id: int, settings: dict[int, Setting]) -> None:
         """Call after committing a change to a server's settings."""
-        async with self._reading:
-            self._settings.pop(guild_id, None)
+        self._rules[guild_id] = {scope: rules_in(settings, scope) for scope in settings}
+
+    def rules(self, interaction: discord.Interaction[Any]) -> Rules:
+        """The rules where the interaction took place. A thread follows its channel."""
+        scopes, channel = self._rules.get(server_of(interaction) or 0, {}), interaction.channel
+        channel_id = channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id
+        return scopes.get(channel_id or WHOLE_SERVER) or scopes.get(WHOLE_SERVER) or Rules()
 
     def take_turn(self, interaction: discord.Interaction[Any], rules: Rules) -> None:
         """Count one request against the member's and the server's cooldown, or object with the time to try again."""

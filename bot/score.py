@@ -48,7 +48,7 @@ async def _order_score(interaction: discord.Interaction[Sixteen], verse: str, th
     typed = "\n".join([theme, *lines])
     if has_slur(typed):
         raise Objection("score.slur")
-    rules = await rulebook.rules(interaction)
+    rules = rulebook.rules(interaction)
     rulebook.take_turn(interaction, rules)
     job = ScoreJob(lines=lines, theme=theme or None, card=may_attach(interaction))
     await order_reply(interaction, "score", job, private=not rules.allows(typed))

@@ -1,6 +1,7 @@
 """Running the bot: the gateway, the dispatcher and the deliveries."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,6 +43,8 @@ async def run_bot(settings: Settings, queue: Queue) -> None:
             await bot.login(token)
         assert bot.application_id is not None
         log.info("Logged in as %s. Add the bot to a server: %s", bot.user, invite_link(bot.application_id))
+        # What is loaded by now lives for ever, and a collection that walked it would hold up a burst of commands.
+        gc.freeze()
         try:
             async with asyncio.TaskGroup() as duties:
                 duties.create_task(bot.dispatcher.run())

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import get_args
+from typing import Any, get_args
 
 import discord
 from discord import app_commands
@@ -33,7 +33,23 @@ from models.language import LanguageCode
 MAX_BLOCKED_WORDS = 100
 MAX_BLOCKED_LENGTH = 40
 
-Channel = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
+
+class _AnyChannelWithText(app_commands.Transformer[Sixteen]):
+    """discord.py's own forum option also lists media channels, a type that Discord's schema lacks."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        return [discord.ChannelType[name] for name in ("text", "news", "forum", "voice")]
+
+    async def transform(self, interaction: discord.Interaction[Sixteen], value: Any, /) -> Any:
+        return value
+
+
+Channel = app_commands.Transform[app_commands.AppCommandChannel, _AnyChannelWithText]
 Words = app_commands.Range[str, 1, 4000]
 
 
@@ -114,11 +130,18 @@ class ServerSettings(Feature):
             if not setting.blocked_words and all(getattr(setting, name) is None for name in OVERRIDABLE):
                 await session.delete(setting)
             settings = await read_settings(session, guild_id)
-        await self.bot.rulebook.reread(guild_id)
+        self.bot.rulebook.remember(guild_id, settings)
         locale = locale_of(interaction)
         await whisper(interaction, f"{say(locale, 'settings.saved')}\n{_describe(locale, settings, channel)}")
 
+    @Feature.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        """While the bot was out of the server, any of its processes may have deleted the settings."""
+        async with self.bot.store.begin() as session:
+            self.bot.rulebook.remember(guild.id, await read_settings(session, guild.id))
+
     async def forget_server(self, session: AsyncSession, guild_id: int) -> None:
+        self.bot.rulebook.remember(guild_id, {})
         await session.execute(delete(Setting).where(Setting.guild_id == guild_id))
 
 

@@ -8,7 +8,7 @@ import discord
 from engine.request import visible_text
 
 _INLINE_MARKUP = re.compile(r"[\\*_~|`\[\]<]")
-_BLOCK_MARKUP = re.compile(r"^(\s*)([>#+-])|^(\s*\d+)(\.)", re.MULTILINE)
+_BLOCK_MARKUP = re.compile(r"^( *)([>#+-])|^( *\d+)(\.)", re.MULTILINE)
 # Discord finds mentions, addresses, invites and :emoji: whatever the backslashes, so these are split invisibly.
 _LIVE_TEXT = re.compile(r"(?<=@)|(?<=<)(?=[#/])|(?<=:)(?=\S)|(?<=\w\.)(?=\w)")
 _FORMATTING = re.compile(

@@ -1,6 +1,6 @@
 """The jobs that workers take and the outcomes they send back. Both travel as JSON."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
@@ -8,6 +8,8 @@ from engine.request import VerseRequest
 from engine.scorecard import Card, RhymeList, Scorecard
 
 Lane = Literal["verses", "short"]
+
+TRIES_A_ROUND = 6  # seeds to try for a verse without a blocked word
 
 
 class Picture(Card):
@@ -25,9 +27,15 @@ class VerseJob(Payload):
     kind: Literal["verse"] = "verse"
     request: VerseRequest
     blocked_words: tuple[str, ...] = ()
-    best_of: int = 1
     card: bool = False
     title: str = ""
+    best_of: int = 1
+    """Each of these is written in a turn of its own, so that nobody waits for more than one."""
+    best_so_far: list[str] = []
+
+    def next_round(self, best: list[str]) -> Self:
+        request = self.request.model_copy(update={"seed": self.request.seed + TRIES_A_ROUND})
+        return self.model_copy(update={"request": request, "best_of": self.best_of - 1, "best_so_far": best})
 
 
 class ScoreJob(Payload):

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from uuid import uuid4
+from zlib import crc32
 
 from docket import Docket, Worker
 from redis.exceptions import RedisError
@@ -16,6 +17,9 @@ from engine.request import Refusal
 from engine.settings import Settings, SetupError
 
 log = logging.getLogger(__name__)
+
+Performer = Callable[[Job], Awaitable[Outcome | Job]]
+"""It gives an outcome, or what is left of the job, which goes to the back of the queue."""
 
 MAX_STARTS = 3
 _DELIVERIES_AT_ONCE = 20
@@ -56,13 +60,19 @@ class Queue:
         async with _asking_redis(), self._dockets[lane].redis() as redis:
             return await redis.xlen(self._dockets[lane].stream_key)
 
-    async def work(self, lane: Lane, perform: Callable[[Job], Awaitable[Outcome]]) -> None:
+    async def work(self, lane: Lane, perform: Performer) -> None:
         """Do a lane's jobs one at a time. Cancelling this lets the job in hand finish."""
 
         async def task(job_id: str, payload: str, expires_at: float) -> None:
-            if time.time() < expires_at:
-                outcome = await self._attempt(lane, job_id, payload, perform)
-                await self._send("deliveries", job_id, outcome.model_dump_json())
+            if time.time() >= expires_at:
+                return
+            result = await self._attempt(lane, job_id, payload, perform)
+            if isinstance(result, Job):
+                # The job's own key is taken until this task returns.
+                key = f"{job_id}-{crc32(payload.encode())}"
+                await self._send(result.lane, job_id, result.model_dump_json(), expires_at, key=key)
+            else:
+                await self._send("deliveries", job_id, result.model_dump_json())
 
         await self._consume(lane, task, concurrency=1)
 
@@ -74,9 +84,7 @@ class Queue:
 
         await self._consume("deliveries", task, concurrency=_DELIVERIES_AT_ONCE, forever=forever)
 
-    async def _attempt(
-        self, lane: Lane, job_id: str, payload: str, perform: Callable[[Job], Awaitable[Outcome]]
-    ) -> Outcome:
+    async def _attempt(self, lane: Lane, job_id: str, payload: str, perform: Performer) -> Outcome | Job:
         # pydocket would hand a job that kills its worker to every worker in turn, for ever.
         docket = self._dockets[lane]
         starts = docket.key("starts")
@@ -94,9 +102,9 @@ class Queue:
             finally:
                 await redis.hdel(starts, job_id)
 
-    async def _send(self, lane: str, job_id: str, *arguments: object) -> None:
+    async def _send(self, lane: str, job_id: str, *arguments: object, key: str | None = None) -> None:
         async with _asking_redis():
-            await self._dockets[lane].add(lane, key=job_id)(job_id, *arguments)
+            await self._dockets[lane].add(lane, key=key or job_id)(job_id, *arguments)
 
     async def _consume(
         self, lane: str, task: Callable[..., Awaitable[None]], *, concurrency: int, forever: bool = True

@@ -1,12 +1,10 @@
 """What a worker does for each job. These run on a lane's thread and may raise `Refusal`."""
 
 import logging
-from collections.abc import Iterator
-from itertools import islice
 
 from engine.blocklist import holds_blocked_word
 from engine.card import draw_card
-from engine.jobs import Job, Outcome, Picture, Rhymed, RhymesJob, Scored, ScoreJob, Verse, VerseJob
+from engine.jobs import TRIES_A_ROUND, Job, Outcome, Picture, Rhymed, RhymesJob, Scored, ScoreJob, Verse, VerseJob
 from engine.judge import score_verse
 from engine.lookup import find_rhymes
 from engine.request import Refusal, VerseRequest
@@ -16,8 +14,6 @@ from models.language import LanguageCode
 from models.mandarin import to_script
 
 log = logging.getLogger(__name__)
-
-_SPARE_TRIES = 5  # for verses that turn out to hold a blocked word
 
 
 def try_each_job(language: LanguageCode) -> None:
@@ -48,19 +44,22 @@ def draw(verse: Scorecard | list[str], title: str | None) -> Picture | None:
 
 
 def _write(job: VerseJob) -> list[str]:
-    verses = list(islice(_allowed_verses(job), job.best_of))
-    if not verses:
-        raise Refusal("blocked_verse")
-    if len(verses) == 1:
-        return verses[0]
-    return max(verses, key=lambda lines: score_verse(lines, job.request.theme).score)
+    """One new verse, or the best so far if the judge prefers that."""
+    if not job.best_so_far:
+        return _write_unblocked(job)
+    try:
+        rivals = [job.best_so_far, _write_unblocked(job)]
+    except Refusal:
+        return job.best_so_far
+    return max(rivals, key=lambda lines: score_verse(lines, job.request.theme).score)
 
 
-def _allowed_verses(job: VerseJob) -> Iterator[list[str]]:
-    for offset in range(job.best_of + _SPARE_TRIES):
+def _write_unblocked(job: VerseJob) -> list[str]:
+    for offset in range(TRIES_A_ROUND):
         lines = write_verse(job.request.model_copy(update={"seed": job.request.seed + offset}))
         if not any(holds_blocked_word(line, job.blocked_words) for line in lines):
-            yield lines
+            return lines
+    raise Refusal("blocked_verse")
 
 
 def _look_up(job: RhymesJob) -> Rhymed:

@@ -1,6 +1,7 @@
 """A worker: each lane's jobs on a thread of its own, so that a look-up never waits for a verse."""
 
 import asyncio
+import gc
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from typing import get_args
@@ -23,16 +24,20 @@ async def run_worker(settings: Settings, queue: Queue, *, warm_up: bool = True) 
     if warm_up:
         for language in get_args(LanguageCode):
             await asyncio.to_thread(tasks.try_each_job, language)
+        # In `sixteen serve`, a collection that walked the dictionaries would hold up the bot too.
+        gc.freeze()
         log.info("The worker is ready")
     run = asyncio.get_running_loop().run_in_executor
     with ThreadPoolExecutor(1, "verses") as verses, ThreadPoolExecutor(1, "short") as short:
 
-        async def perform(job: Job) -> Outcome:
+        async def perform(job: Job) -> Outcome | Job:
             with JOB_SECONDS.labels(job.kind).time():
                 outcome = await run(verses if job.lane == "verses" else short, tasks.perform, job)
-                if isinstance(job, VerseJob) and job.card and isinstance(outcome, Verse):
-                    # Fonts are not safe to share between threads, so every card is drawn on the short lane's.
-                    return Verse(lines=outcome.lines, card=await run(short, tasks.draw, outcome.lines, job.title))
+                if isinstance(job, VerseJob) and isinstance(outcome, Verse):
+                    if job.best_of > 1:
+                        return job.next_round(outcome.lines)
+                    if job.card:
+                        return Verse(lines=outcome.lines, card=await run(short, tasks.draw, outcome.lines, job.title))
                 return outcome
 
         async with asyncio.TaskGroup() as lanes:

@@ -32,6 +32,8 @@ _HANDLERS = ("CommandTree-invoker", "discord-ui-dynamic-item", "discord.py: on_"
 async def standin():
     async with StandIn() as discord:
         yield discord
+    if record := os.environ.get("TEST_RECORD_CALLS"):
+        discord.append_calls_to(record)
 
 
 @pytest.fixture

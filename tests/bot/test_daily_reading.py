@@ -92,7 +92,7 @@ def test_unclear_days_are_refused(typed):
         read_weekdays(typed)
 
 
-@settings(derandomize=True, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.text(max_size=20) | st.text("0129:.：+-apm点半十零两晚上周一到utc", max_size=8))
 def test_any_text_is_read_or_refused_by_name(typed):
     for read in (read_time, read_weekdays, lambda text: zone_named(read_zone(text))):

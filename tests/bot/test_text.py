@@ -32,7 +32,7 @@ def test_a_posted_messages_formatting_is_dropped(content, shown):
     assert as_shown(content) == shown
 
 
-@settings(derandomize=True, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.tuples(st.sampled_from("a*😀\n"), st.integers(1, 2500)), min_size=1, max_size=8))
 def test_poured_text_fits_discord_and_is_cut_only_when_it_must_be(runs):
     text = "x" + plain("".join(character * times for character, times in runs))

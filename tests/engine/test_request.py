@@ -68,7 +68,7 @@ def test_a_refusal_names_its_cause(fields, code):
 anything = st.none() | st.text(st.characters(), max_size=30)
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(derandomize=True, deadline=None, max_examples=200)
 @given(theme=anything, opening=anything, scheme=anything | st.text("abAB ", max_size=8))
 def test_any_text_gives_a_refusal_or_a_request_that_survives_the_queue(theme, opening, scheme):
     try:

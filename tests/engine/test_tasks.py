@@ -1,11 +1,17 @@
+import asyncio
+from datetime import timedelta
+
 import pytest
 
 from engine import tasks
 from engine.blocklist import holds_blocked_word
-from engine.jobs import OUTCOME, RhymesJob, ScoreJob, VerseJob
+from engine.jobs import OUTCOME, TRIES_A_ROUND, RhymesJob, ScoreJob, VerseJob
 from engine.judge import score_verse
+from engine.queue import open_queue
 from engine.request import Refusal, VerseRequest
+from engine.settings import Settings
 from engine.verse import write_verse
+from engine.worker import run_worker
 
 COUPLET = VerseRequest(theme="coffee", bars=2, seed=7)
 
@@ -26,8 +32,7 @@ def test_a_blocked_word_is_matched_whole_in_any_spelling(text, blocked, holds):
 
 
 def test_a_verse_with_a_blocked_word_is_written_again():
-    last_word = write_verse(COUPLET)[0].split()[-1]
-    blocked = last_word if last_word != "coffee" else write_verse(COUPLET)[1].split()[-1]
+    blocked = next(line.split()[-1] for line in write_verse(COUPLET) if not line.endswith("coffee"))
 
     verse = tasks.perform(VerseJob(request=COUPLET, blocked_words=(blocked,)))
 
@@ -41,12 +46,21 @@ def test_a_request_that_only_gives_blocked_verses_is_refused():
         tasks.perform(VerseJob(request=request, blocked_words=("spilled",)))
 
 
-def test_the_best_of_several_is_the_judges_favourite():
-    verses = [write_verse(COUPLET.model_copy(update={"seed": seed})) for seed in (7, 8, 9)]
+async def test_the_best_of_several_is_the_judges_favourite_and_lets_a_member_go_in_between():
+    settings, outcomes = Settings(), asyncio.Queue()
+    async with open_queue(settings) as queue, asyncio.TaskGroup() as duties:
+        await queue.submit("expired", VerseJob(request=COUPLET), timedelta(0))
+        await queue.submit("daily", VerseJob(request=COUPLET, best_of=3), timedelta(minutes=5))
+        await queue.submit("member", VerseJob(request=COUPLET), timedelta(minutes=5))
+        worker = duties.create_task(run_worker(settings, queue, warm_up=False))
+        receiver = duties.create_task(queue.receive(lambda *delivery: outcomes.put(delivery)))
+        delivered = dict([await outcomes.get(), await outcomes.get()])
+        worker.cancel()
+        receiver.cancel()
 
-    best = tasks.perform(VerseJob(request=COUPLET, best_of=3))
-
-    assert score_verse(best.lines, "coffee").score == max(score_verse(lines, "coffee").score for lines in verses)
+    verses = [write_verse(COUPLET.model_copy(update={"seed": 7 + TRIES_A_ROUND * turn})) for turn in range(3)]
+    assert list(delivered) == ["member", "daily"]
+    assert delivered["daily"].lines == max(verses, key=lambda lines: score_verse(lines, "coffee").score)
 
 
 def test_rhymes_leave_out_blocked_words():

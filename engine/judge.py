@@ -28,7 +28,7 @@ WEIGHTS: dict[PartName, float] = {
 }
 _FULL_VERSE = 4  # lines; a shorter verse is scored as if the missing ones were empty
 _LIFTED_CREDIT = 0.2
-_STRAY_CREDIT = 0.6
+_STRAY_CREDIT = 0.25
 _FEW_CHARACTERS = 0.25  # of the syllables
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from math import exp, log
 from statistics import fmean
 
@@ -24,6 +25,7 @@ _STUFFING_COST = 1.5
 _LONGEST_READ = 40  # words that the model reads at a stretch
 _BATCH = 16  # stretches; bounds the memory that the longest verse takes
 _COMMON, _RARE = 6.0, 9.5  # nats: about the 50th word of a language and the 1,500th
+_STRUCTURAL = 4.0  # nats: a word as common as "the" or 的 ties no lines together
 _NEARBY = 3  # lines
 
 
@@ -53,13 +55,17 @@ def vocabulary(lines: Lines, pack: Pack) -> list[float]:
 
 
 def coherence(lines: Lines, pack: Pack) -> list[float]:
-    """How near each line is in meaning to the lines around it."""
+    """How near each line is in meaning to the lines around it, and whether it picks up a word of theirs."""
     meanings = np.array([pack.themes.vector(line) for line in lines])
     values = []
     for index, meaning in enumerate(meanings):
         around = meanings[max(0, index - _NEARBY) : index + _NEARBY + 1]
         likeness = (around @ meaning).sum() - meaning @ meaning
-        values.append(_between(float(likeness) / max(1, len(around) - 1), 0.0, 0.25))
+        nearness = _between(float(likeness) / max(1, len(around) - 1), 0.0, 0.25)
+        neighbours = chain(*lines[max(0, index - 2) : index], *lines[index + 1 : index + 3])
+        shared = set(lines[index]).intersection(neighbours)
+        picked_up = sum(_between(_rarity(word, pack) or _RARE, _STRUCTURAL, _RARE) for word in sorted(shared))
+        values.append(min(1.0, 0.8 * nearness + 0.6 * min(1.0, picked_up)))
     return values
 
 

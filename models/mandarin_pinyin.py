@@ -43,6 +43,8 @@ def pinyin_readings(word: str) -> list[list[str]]:
         said[-1] = "zhao2" if word[-1] == "着" else "liao3"
     elif re.fullmatch("[两二三四五六七八九十几这那每]+行", word):  # rows or trades, counted
         said[-1] = "hang2"
+    elif re.fullmatch(".*[^女男婴孤幼健宠少胎妻孙侄]儿", word):  # the suffix of 花儿, not the "child" of 女儿
+        said[-1] = "er5"
     return [said]
 
 

@@ -50,18 +50,18 @@ class Evidence(NamedTuple):
 # Logistic weights, fitted by benchmarks/rhyme_pairs.py --fit.
 WEIGHTS = Evidence(
     prior=-2.16,
-    vowel=1.5,
-    consonants=3.92,
-    one_unstressed=-2.16,
-    long_vowel=0.71,
-    open_with_closed=0.69,
-    small_word=-0.68,
-    tail_match=-0.55,
-    tail_consonants=1.62,
-    tail_clash=-1.56,
-    stress_clash=-1.15,
-    overhang=-2.42,
-    lead_in=1.38,
+    vowel=1.56,
+    consonants=3.79,
+    one_unstressed=-2.1,
+    long_vowel=0.69,
+    open_with_closed=0.62,
+    small_word=-0.67,
+    tail_match=-0.71,
+    tail_consonants=1.72,
+    tail_clash=-1.67,
+    stress_clash=-1.08,
+    overhang=-2.47,
+    lead_in=1.28,
 )
 
 _LONG_VOWELS = frozenset(("AY", "AW", "OY", "EY", "OW", "UW", "ER", "OR", "AR"))

@@ -83,7 +83,7 @@ def endings_of(words: Sequence[str], language: Language) -> tuple[Ending, ...]:
 def _ways_to_end(words: Sequence[str], language: Language) -> tuple[Beats, ...]:
     choices = language.read(words)
     spoken = [index for index, word in enumerate(words) if word != PAUSE][-_LONGEST_ENDING:]
-    varied = [index for index in spoken[-_VARIED_WORDS:] if index == spoken[-1] or words[index] not in SMALL_WORDS]
+    varied = [index for index in spoken[-_VARIED_WORDS:] if index in spoken[-2:] or words[index] not in SMALL_WORDS]
     options = [choices[index][: None if index in varied else 1] for index in spoken]
     kept = [words[index] for index in spoken]
     ways = islice(product(*options), _MOST_READINGS)

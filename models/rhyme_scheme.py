@@ -136,6 +136,6 @@ def _link(bars: Sequence[Bar], line_a: int, end_a: int, line_b: int, end_b: int,
     """An English rhyme is heard from its first stress: "the phone" with "alone" is one syllable, not two."""
     a, b = bars[line_a].beats[: max(1, end_a - rhyme.spare[0])], bars[line_b].beats[: max(1, end_b - rhyme.spare[1])]
     depth = min(rhyme.depth, len(a), len(b))
-    while depth > 1 and not any(beat.syllable.stressed or not beat.sound for beat in (a[-depth], b[-depth])):
+    while depth > 1 and not all(beat.syllable.stressed or not beat.sound for beat in (a[-depth], b[-depth])):
         depth -= 1
     return Link(Span(line_a, len(a) - depth, len(a)), Span(line_b, len(b) - depth, len(b)), rhyme._replace(depth=depth))

@@ -34,6 +34,8 @@ def hear(pair):
         "a real killa / a gorilla",
         "a real killer / a gorilla",
         "you know me / so show me",
+        "wait a minute / I'm in it",
+        "你在哪儿 / 我想回家",
         "it was caught / on the spot",
         "钱都存进了銀行 / 我在台上发光",
         "戴上耳机听音樂 / 窗外挂着明月",

@@ -49,6 +49,7 @@ class Poster:
             schedule = await session.get(Schedule, int(channel_id), with_for_update=True)
             if schedule is None or schedule.pause:
                 return
+            first_try = schedule.attempt_at is None
             in_doubt = schedule.attempt_at is not None and utcnow() - schedule.attempt_at > _NONCE_WINDOW
             if not in_doubt and not await _begin_attempt(session, schedule):
                 return
@@ -62,7 +63,7 @@ class Poster:
         except discord.HTTPException as error:
             if is_passing(error):
                 raise
-            await self._take_refusal(schedule.channel_id, error.code)
+            await self._take_refusal(schedule.channel_id, error.code, first_try)
         else:
             async with self._bot.store.begin() as session:
                 latest = await session.get(Schedule, schedule.channel_id, with_for_update=True)
@@ -92,12 +93,14 @@ class Poster:
                 return True
         return False
 
-    async def _take_refusal(self, channel_id: int, code: int) -> None:
+    async def _take_refusal(self, channel_id: int, code: int, first_try: bool) -> None:
         log.warning("Discord refused the daily verse in channel %d: code %d", channel_id, code)
         async with self._bot.store.begin() as session:
             schedule = await session.get(Schedule, channel_id, with_for_update=True)
             if schedule is None or schedule.pause:
                 return
+            if first_try:
+                schedule.attempt_at = schedule.attempt_slot = None
             if code in AUTOMOD_BLOCKED and schedule.rejected_drafts < _MAX_REJECTED_DRAFTS:
                 schedule.draft = None
                 schedule.rejected_drafts += 1

@@ -23,11 +23,12 @@ def _is_forbidden(text: str) -> bool:
 @torch.inference_mode()
 def write_verse(request: VerseRequest) -> list[str]:
     """The whole verse, the member's opening included, or a `Refusal`."""
+    deadline = time.monotonic() + DEADLINE_SECONDS
     pack = load_pack(request.language)
     is_unfit = _is_forbidden if request.explicit else unfit_for_clean_verse
-    planner = Planner(request, pack, TASTES[request.rhyme], is_unfit, time.monotonic() + DEADLINE_SECONDS)
+    planner = Planner(request, pack, TASTES[request.rhyme], is_unfit)
     for _ in range(ATTEMPTS):
-        if lines := planner.write():
+        if lines := planner.write(deadline):
             if request.script == "traditional":
                 lines = [to_script(line, "traditional") for line in lines]
             return request.opening_lines + lines

@@ -10,6 +10,8 @@ from torch.nn import functional
 
 from models.tokens import MOST_SYLLABLES, RATINGS, Role, Voice
 
+CRITIC_WIDTH = 64
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -63,6 +65,18 @@ class Conditioner(nn.Module):
         return vector + self.voice.forward(plan.voice) + self.rating.forward(plan.rating) + self.role.forward(plan.role)
 
 
+class Critic(nn.Module):
+    """Praise for the word just read. Over a line it sums to the grade expected, counted from a middling one."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.notice = nn.Linear(shape.hidden + shape.embedding, CRITIC_WIDTH)
+        self.weigh = nn.Parameter(torch.zeros(CRITIC_WIDTH))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return functional.gelu(self.notice(features)) @ self.weigh / math.sqrt(CRITIC_WIDTH)
+
+
 class Network(nn.Module):
     """One reading direction. The word embedding is passed in, since both directions share it."""
 
@@ -73,10 +87,11 @@ class Network(nn.Module):
         widths = [2 * shape.embedding] + [shape.hidden] * (shape.layers - 1)
         self.layers = nn.ModuleList(nn.LSTM(width, shape.hidden, batch_first=True) for width in widths)
         self.project = nn.Linear(shape.hidden + shape.embedding, shape.embedding)
+        self.critic = Critic(shape)
         self.word_bias = nn.Parameter(torch.zeros(words))
 
     def forward(self, given: Inputs, embedding: Tensor, wanted: Tensor) -> Tensor:
-        """Logits [positions, words] at the `wanted` flat positions of a [passages, steps] batch."""
+        """Features [positions, hidden + embedding] at the `wanted` flat positions of a [passages, steps] batch."""
         plan = self.conditioner(given.plan, embedding) + self.conditioner.syllables_left(given.syllables_left)
         word = embedded(given.word, embedding)
         flow = torch.cat([functional.dropout(word, self.dropout / 2, self.training), plan], -1)
@@ -84,5 +99,7 @@ class Network(nn.Module):
             # One mask for a whole passage regularises a recurrent layer better than a fresh one each step.
             output = functional.dropout1d(layer(flow)[0].mT, self.dropout, self.training).mT
             flow = flow + output if depth else output
-        picked = torch.cat([flow, plan.to(flow.dtype)], -1).flatten(0, 1)[wanted]
-        return functional.linear(self.project(picked), embedding, self.word_bias)
+        return torch.cat([flow, plan.to(flow.dtype)], -1).flatten(0, 1)[wanted]
+
+    def logits(self, features: Tensor, embedding: Tensor) -> Tensor:
+        return functional.linear(self.project(features), embedding, self.word_bias)

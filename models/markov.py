@@ -14,10 +14,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from models.arrays import Floats, Ints
 from models.tokens import LINE_END
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float32]
 DISCOUNT = 0.75
 LEAST_SONGS = 2  # so that the chain cannot recite any one song
 STEPS_A_NAT = 16
@@ -43,9 +42,9 @@ class Markov:
         lifts[states[opens] - self._size**2] = self._lifts[opens]
         return lifts
 
-    def add_lifts(self, logits: Floats, earlier: Ints, later: Ints, weight: float) -> None:
-        """Add to [rows, the first tokens] in place, given each row's last two tokens."""
-        for states in (earlier * self._size + later, self._size**2 + later):
+    def add_lifts(self, logits: Floats, earlier: Ints, later: Ints, weight: float, orders: int = 2) -> None:
+        """Add to [rows, the first tokens] in place, given each row's last two tokens. One order is triples alone."""
+        for states in (earlier * self._size + later, self._size**2 + later)[:orders]:
             found = self._states.searchsorted(states).clip(max=len(self._states) - 1)
             sizes = (self._offsets[found + 1] - self._offsets[found]) * (self._states[found] == states)
             entries = np.arange(sizes.sum()) + np.repeat(self._offsets[found] - sizes.cumsum() + sizes, sizes)

@@ -9,6 +9,7 @@ import torch
 from safetensors.torch import load_file
 
 from models.fingerprints import Fingerprints
+from models.habits import Habits
 from models.int8 import dequantised
 from models.language import get_language
 from models.lstm import Plan, Shape
@@ -43,6 +44,10 @@ class Pack:
     @cached_property
     def fingerprints(self) -> Fingerprints:
         return Fingerprints.load(self.folder / "fingerprints.safetensors")
+
+    @cached_property
+    def habits(self) -> Habits:
+        return Habits.load(self.folder / "habits.npz")
 
     @cached_property
     def endings(self) -> list[tuple[str, int]]:
@@ -86,9 +91,7 @@ class Pack:
         for place in range(max(map(len, passages), default=0)):
             lines = [passages[index][place] for index in order if place < len(passages[index])]
             scripts = [Script(*self.spell_out(words), plan) for words in lines]
-            nats, _, state = self.forward.read(
-                state.rows(torch.arange(len(lines))), scripts, len(self.vocabulary.words)
-            )
+            nats, _, state = self.forward.read(state[list(range(len(lines)))], scripts, len(self.vocabulary.words))
             for index, words, row in zip(order, lines, nats.tolist(), strict=False):
                 edges = accumulate((len(self.vocabulary.encode([word])) for word in words), initial=0)
                 found[index].append([sum(row[start:end]) for start, end in pairwise(edges)])

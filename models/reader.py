@@ -2,18 +2,22 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import NamedTuple, Self, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from models.arrays import Ints
 from models.int8 import SCALE, dequantised
-from models.lstm import Conditioner, Plan, Shape, embedded
+from models.lstm import Conditioner, Critic, Plan, Shape, embedded
 from models.tokens import LINE_END, MOST_SYLLABLES, VERSE_END
 
 # Without VNNI, 8-bit inputs can overflow the CPU's 16-bit partial sums.
 _SEVEN_BITS = not torch.cpu.get_capabilities().get("avx512_vnni", False)
+ModuleT = TypeVar("ModuleT", bound=torch.nn.Module)
 
 
 class Int8Linear:
@@ -27,21 +31,24 @@ class Int8Linear:
         return product
 
 
-class State(NamedTuple):
-    """What each row has read so far."""
+@dataclass(frozen=True)
+class State:
+    """What each row has read so far. Rows that differ only in their next token share one memory."""
 
-    memory: Tensor  # [2 * layers, rows, hidden]: each layer's output, then its cell
-    word: Tensor  # [rows], the token to be read next
+    memory: Tensor  # [2 * layers, memories, hidden]: each layer's output, then its cell
+    source: Ints  # [rows] whose memory each row has
+    word: Ints  # [rows] the token to be read next
 
-    def rows(self, index: Tensor) -> Self:
-        return type(self)(self.memory.index_select(1, index), self.word[index])
-
-    def row(self, index: int) -> Self:
-        return type(self)(self.memory[:, index : index + 1], self.word[index : index + 1])
+    def __getitem__(self, rows: Ints | list[int]) -> Self:
+        return type(self)(self.memory, self.source[rows], self.word[rows])
 
     @classmethod
-    def joined(cls, states: Sequence[Self]) -> Self:
-        return cls(torch.cat([state.memory for state in states], 1), torch.cat([state.word for state in states]))
+    def joined(cls, rows: Sequence[Self]) -> Self:
+        """From states of one row each."""
+        keys = [(id(row.memory), int(row.source[0])) for row in rows]
+        memories = {key: row.memory[:, key[1]] for key, row in zip(keys, rows, strict=True)}
+        source = np.array([list(memories).index(key) for key in keys])
+        return cls(torch.stack(list(memories.values()), 1), source, np.concatenate([row.word for row in rows]))
 
 
 class Script(NamedTuple):
@@ -54,7 +61,7 @@ class Script(NamedTuple):
 
 class Reading(NamedTuple):
     nats: Tensor  # [lines, longest + 1]: each token's surprise, then the line end's, then zeros
-    outputs: Tensor  # [lines, longest + 1, hidden]: the top layer before each of them
+    praise: Tensor  # [lines]
     state: State
 
 
@@ -63,11 +70,14 @@ class Reader:
         def linear(name: str, bias: str) -> Int8Linear:
             return Int8Linear(stored[name], stored[name + SCALE], stored[bias].clone())
 
+        def part(module: ModuleT, prefix: str) -> ModuleT:
+            own = {name.removeprefix(prefix): value for name, value in stored.items() if name.startswith(prefix)}
+            module.load_state_dict(dequantised(own))
+            return module.requires_grad_(False)
+
         self.shape = shape
-        self._conditioner = Conditioner(shape).requires_grad_(False)
-        self._conditioner.load_state_dict(dequantised(
-            {name.removeprefix("conditioner."): value for name, value in stored.items() if "conditioner." in name}
-        ))  # fmt: skip
+        self._conditioner = part(Conditioner(shape), "conditioner.")
+        self.praise = part(Critic(shape), "critic.").forward
         self._layers = [
             [linear(f"layers.{depth}.weight_{side}_l0", f"layers.{depth}.bias_{side}_l0") for side in ("ih", "hh")]
             for depth in range(shape.layers)
@@ -78,22 +88,27 @@ class Reader:
         self._outputs = {size: Int8Linear(*(part[:size].clone() for part in parts)) for size in (clean, len(parts[0]))}
 
     def start(self, rows: int = 1) -> State:
-        return State(torch.zeros(2 * self.shape.layers, rows, self.shape.hidden), torch.full((rows,), VERSE_END))
+        memory = torch.zeros(2 * self.shape.layers, 1, self.shape.hidden)
+        return State(memory, np.zeros(rows, np.int64), np.full(rows, VERSE_END))
 
     def planned(self, plan: Plan) -> Tensor:
         return self._conditioner.forward(plan, self._embedding)
 
-    def step(self, state: State, plans: Tensor, syllables_left: Tensor) -> tuple[Tensor, Tensor]:
-        """Read each row's `word`. Gives the new memory and [rows, hidden + embedding] for `logits`."""
-        plans = plans + self._conditioner.syllables_left.weight[syllables_left]
-        flow = torch.cat([embedded(state.word, self._embedding), plans], 1)
-        memory = torch.empty_like(state.memory)
+    def step(self, state: State, plans: Tensor, syllables_left: Ints) -> tuple[Tensor, Tensor]:
+        """Read each row's `word`. Gives a memory for each row, and [rows, hidden + embedding] for `logits`."""
+        plans = plans + self._conditioner.syllables_left.weight.index_select(0, torch.from_numpy(syllables_left))
+        flow = torch.cat([embedded(torch.from_numpy(state.word), self._embedding), plans], 1)
+        shared, source = (torch.from_numpy(part) for part in np.unique(state.source, return_inverse=True))
+        before = state.memory.index_select(1, shared)
+        memory = torch.empty(len(before), len(source), self.shape.hidden)
         for depth, (from_below, from_before) in enumerate(self._layers):
-            gates = from_below(flow).add_(from_before(state.memory[2 * depth]))
-            fresh = gates.chunk(4, 1)[2].tanh()
-            write, keep, _, show = gates.sigmoid_().chunk(4, 1)
-            cell = torch.addcmul(fresh.mul_(write), keep, state.memory[2 * depth + 1], out=memory[2 * depth + 1])
-            output = torch.mul(cell.tanh(), show, out=memory[2 * depth])
+            gates = from_below(flow).add_(from_before(before[2 * depth]).index_select(0, source))
+            # tanh(x) is 2 sigmoid(2x) - 1, and torch's sigmoid is several times faster.
+            gates.chunk(4, 1)[2].mul_(2)
+            write, keep, fresh, show = gates.sigmoid_().chunk(4, 1)
+            cell = torch.index_select(before[2 * depth + 1], 0, source, out=memory[2 * depth + 1])
+            cell.mul_(keep).addcmul_(write, fresh, value=2).sub_(write)
+            output = torch.addcmul(-show, show, (2 * cell).sigmoid_(), value=2, out=memory[2 * depth])
             flow = flow + output if depth else output
         return memory, torch.cat([flow, plans], 1)
 
@@ -105,19 +120,27 @@ class Reader:
         """Go through one line a row. With `words` None the surprise, which costs most, is left at zero."""
         tokens = pad_sequence([torch.tensor([*line.tokens, LINE_END]) for line in lines], True, -1)
         syllables = pad_sequence([torch.tensor([*line.syllables, 0]) for line in lines], True)
-        left = syllables.flip(1).cumsum(1).flip(1).clamp(max=MOST_SYLLABLES)
+        left = syllables.flip(1).cumsum(1).flip(1).clamp(max=MOST_SYLLABLES).numpy()
         plans = torch.stack([line.plan for line in lines])
         present = tokens >= 0
         features = torch.zeros(*tokens.shape, self.shape.hidden + self.shape.embedding)
-        memory, word = state.memory.clone(), state.word.clone()
-        for place in range(tokens.shape[1]):
-            rows = present[:, place].nonzero()[:, 0]
-            stepped = self.step(State(memory, word).rows(rows), plans[rows], left[rows, place])
-            memory[:, rows], features[rows, place], word[rows] = *stepped, tokens[rows, place]
+        final = torch.empty(len(state.memory), len(lines), self.shape.hidden)
+        rows = np.arange(len(lines))
+        for place, column in enumerate(tokens.T.numpy()):
+            memory, features[rows, place] = self.step(state, plans[rows], left[rows, place])
+            going = np.flatnonzero(column[rows] != LINE_END)
+            if len(going) < len(rows):
+                final[:, rows] = memory
+            rows = rows[going]
+            state = State(memory, going, column[rows])
         nats = torch.zeros(tokens.shape)
         if words is not None:
             logits = self.logits(features[present], words)
             logits[:, LINE_END] = logits[:, [VERSE_END, LINE_END]].logsumexp(1)
             logits[:, VERSE_END] = -torch.inf
             nats[present] = torch.nn.functional.cross_entropy(logits, tokens[present], reduction="none")
-        return Reading(nats, features[..., : self.shape.hidden], State(memory, word))
+        return Reading(
+            nats,
+            (self.praise(features) * present).sum(1),
+            State(final, np.arange(len(lines)), np.full(len(lines), LINE_END)),
+        )

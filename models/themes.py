@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
+from models.arrays import Floats
 from models.vocabulary import pieces
 
-Vector = NDArray[np.float32]
 
-
-def unit(vectors: Vector) -> Vector:
-    scaled: Vector = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled
 
 
@@ -23,7 +21,7 @@ class Themes:
     """The lexicon begins with the vocabulary, so a token is also a row here."""
 
     def __init__(
-        self, words: list[str], meanings: Vector, weights: Vector, glossary: dict[str, str], names: list[str]
+        self, words: list[str], meanings: Floats, weights: Floats, glossary: dict[str, str], names: list[str]
     ) -> None:
         self.words = words
         self.ids = {word: row for row, word in enumerate(words)}
@@ -36,7 +34,7 @@ class Themes:
         bare = (word if word in self.ids else word.removesuffix("'s") for word in words)
         return [self.ids[piece] for word in bare for piece in pieces(word, self.ids) if piece in self.ids]
 
-    def vector(self, words: list[str]) -> Vector:
+    def vector(self, words: list[str]) -> Floats:
         """The unit vector of what the words are about; zeros when none of them says anything."""
         rows = self.rows(words)
         return unit(self.weights[rows] @ self.meanings[rows])

@@ -6,6 +6,7 @@ VERSE_END, LINE_END, THING, NAME, PAUSE = range(5)
 # THING stands for a word outside the vocabulary and NAME for a person's name, so a verse can say either.
 MARKERS = ("<verse>", "<line>", "<thing>", "<name>", ",")
 MOST_SYLLABLES = 24
+UNGRADED = 4  # grades run from 0, a broken line, to 3, one worth posting
 RATINGS = 3  # clean, edgy and profane; forbidden lines are never trained on
 
 

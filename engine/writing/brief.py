@@ -6,11 +6,11 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
+from models.arrays import Floats
 from models.language import HAN, PAUSE, detect_language, is_han
 from models.mandarin import to_script
 from models.pack import Pack
 from models.rhyme_beats import SMALL_WORDS
-from models.themes import Vector
 from models.tokens import NAME, THING
 from models.vocabulary import pieces
 
@@ -27,7 +27,7 @@ class KeyWord(NamedTuple):
 
 
 class Brief(NamedTuple):
-    meaning: Vector
+    meaning: Floats
     keys: list[list[KeyWord]]  # phrases, the most telling first
 
 

@@ -1,31 +1,30 @@
 """The words that one verse may use, as arrays that a whole beam can be checked against."""
 
 import re
+from collections.abc import Sequence
 from copy import copy
 from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
+from models.arrays import Floats, Ints
 from models.language import is_han
 from models.pack import Pack
 from models.rhyme import coda_similarity
 from models.rhyme_beats import SMALL_WORDS
 from models.tokens import MARKERS, MOST_SYLLABLES, THING
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float32]
-Flags = NDArray[np.bool_]
-
 REACH = 6  # syllables of a word that can take part in a rhyme
 LOOK_AHEAD = 3  # syllables of a word that steer which words are tried
 TAIL = MOST_SYLLABLES + REACH + 2
 # Both lines of a couplet may close on one of these, with the rhyme before it: "know me, show me".
-ECHOES = frozenset("it me you them em him her us 的 了 吧 呢 吗 啊 呀 啦 嘛".split())
+ECHOES = frozenset(("it", "me", "you", "them", "em", "him", "her", "us", *"的了吧呢吗啊呀啦嘛"))
 _STRONG_AT_AN_END = frozenset(("up", "on", "do", "be", "so"))
-_INFLECTION = re.compile(r"(?<=...)(ing|ed|'s|es|s|e)$")
+# How much of a rhyme a vowel carries; any other has 1.
+_VOWEL_WEIGHTS = {"@": 0.55} | dict.fromkeys(("AY", "EY", "OW", "AW", "OY"), 1.4)
+_INFLECTION = re.compile(r"(?<=...)(ing|ed|e?'?s|e)$")
 
 
 class Sound(NamedTuple):
@@ -37,7 +36,6 @@ class Sound(NamedTuple):
 class Target(NamedTuple):
     """The end of a line as something to rhyme with. Arrays run from the last syllable back, padded to TAIL."""
 
-    word: int
     vowels: Ints
     units: Ints
     echo: bool  # the last word is to be repeated
@@ -89,7 +87,14 @@ class Palette:
         self._unpack()
         return len(self.words) - 1
 
-    def target(self, line: list[int], relaxed: bool = False) -> Target:
+    def said(self, line: Sequence[int]) -> list[str]:
+        """The words of a line that is given last first."""
+        return [part for word in reversed(line) for part in self.words[word].split()]
+
+    def text(self, line: Sequence[int]) -> str:
+        return self._pack.language.join([self.spellings[word] for word in reversed(line)])
+
+    def target(self, line: Sequence[int], relaxed: bool = False) -> Target:
         """`line` is last word first. Relaxed, only the last vowel has to match."""
         line = [word for word in line if self.syllables[word]]
         spoken = self.vowels[line] >= 0
@@ -100,7 +105,7 @@ class Palette:
         needed = 1 if relaxed else int((stresses == 1).argmax()) + 1
         closeness = _closeness(tuple(self._numbers["coda"]), int(self.codas[line[0]]))
         echo = self.words[line[0]] in ECHOES and not relaxed
-        return Target(line[0], vowels, units, echo, needed, not relaxed, closeness)
+        return Target(vowels, units, echo, needed, not relaxed, closeness)
 
     def _row(self, token: int, word: str, sounds: list[Sound]) -> list[int]:
         def number(kind: str, name: str) -> int:
@@ -126,6 +131,11 @@ class Palette:
         self.tokens, self.syllables, self.stems, self.codas, can_end = self._table[:, :5].T.copy()
         self.can_end = can_end > 0
         self.vowels, self.stresses, self.units = (part.copy() for part in np.hsplit(self._table[:, 5:], 3))
+        self.vowel_weights = np.array([_VOWEL_WEIGHTS.get(name, 1) for name in self._numbers["vowel"]], np.float32)
+        # Words with the same chime rhyme inside a line. It is their long last vowel, or else their last two.
+        last, before = self.vowels[:, 0], self.vowels[:, 1]
+        two = np.where((before >= 0) & self.stresses[:, :2].any(1), last + (before + 1) * len(self.vowel_weights), -1)
+        self.chimes = np.where((self.stresses[:, 0] == 1) & (self.vowel_weights[last] > 1), last, two)
 
 
 @cache

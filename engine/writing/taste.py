@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 @dataclass(frozen=True)
 class Taste:
     # Rhyme
-    depth_rewards: tuple[float, ...] = (0.0, 4.5, 2.5, 1.0)  # for the first matching syllable, the second, ...
+    depth_rewards: tuple[float, ...] = (1.0, 5.5, 2.0, 1.5)  # for the first matching syllable, the second, ...
+    needed_share: float = 0.2  # of those, for syllables up to the last stress
     consonant_reward: float = 3.0  # for the same consonants at the end
     strength_reward: float = 4.0  # times the rhyme model's verdict on the finished pair
-    inner_reward: float = 0.0  # for two vowels in a row that were heard a moment ago in other words
-    ending_syllables: int = 3  # how much of two endings is chosen together
+    inner_reward: float = 1.0  # for a word that chimes with one nearby
+    weak_ending_cost: float = 1.0  # unchecked, every line ends like "morning" and the verse turns to singsong
+    ending_words: int = 2  # how much of two endings is chosen together
 
     # Line
     syllables: int = 11
@@ -22,13 +24,17 @@ class Taste:
     whim: float = 0.3  # the seed's liking for each word
     ending_whim: float = 0.9
     second_opinion: float = 0.8  # the forward reading's weight; the backward one has 1
+    critic_share: float = 4.0  # for a grade's worth of praise
+    habit_share: float = 1.0
 
     # Effort
-    endings: int = 72
-    pairs: int = 36
-    beam: int = 48
-    shortlist: int = 20
-    drafts: int = 8
+    hopeless: float = 10.0  # how far behind the best a part-written line is dropped
+    endings: int = 48
+    pairs: int = 24
+    beam: int = 32
+    alike: int = 4  # rows of the beam that may share a draft and a last word
+    shortlist: int = 14
+    drafts: int = 6
 
 
 _TIGHT = Taste()
@@ -39,10 +45,11 @@ TASTES = {
         _TIGHT,
         depth_rewards=(0.0, 7.0, 7.0, 5.0, 4.0, 3.5, 3.0, 3.0),
         inner_reward=1.5,
-        ending_syllables=4,
+        ending_words=3,
         endings=160,
         pairs=80,
         beam=112,
+        alike=10,
         drafts=14,
     ),
 }

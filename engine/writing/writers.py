@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from engine.writing.palette import Floats, Ints
+from models.arrays import Floats, Ints
 from models.pack import Pack
 from models.reader import State
 from models.tokens import LINE_END
@@ -27,14 +27,16 @@ class Writer(NamedTuple):
         """What each token gains by opening a line. The LSTM counts syllables and needs no telling."""
         return _CHAIN_SHARES[self.name] * self.pack.markov.opening_lifts
 
-    def next_word(self, state: State, earlier: Ints, plans: Tensor, syllables_left: Ints) -> tuple[Tensor, Tensor]:
-        """The memory after each row's word, and [rows, words] log-chances for the word that stands before it."""
+    def next_word(self, state: State, earlier: Ints, plans: Tensor, left: Ints) -> tuple[Tensor, Tensor, Floats]:
+        """After each row's word: the memory, [rows, words] log-chances for the next, and the critic's praise of it."""
         if self.is_neural:
-            memory, features = self.pack.backward.step(state, plans, torch.from_numpy(syllables_left))
-            logits = self.pack.backward.logits(features, self.words)
+            memory, features = self.pack.backward.step(state, plans, left)
+            logits, praise = self.pack.backward.logits(features, self.words), self.pack.backward.praise(features)
         else:
-            memory = state.memory
+            memory, praise = state.memory[:, :1].expand(-1, len(earlier), -1), torch.zeros(len(earlier))
             logits = torch.from_numpy(self.pack.markov.frequency[: self.words]).repeat(len(earlier), 1)
         if share := _CHAIN_SHARES[self.name]:
-            self.pack.markov.add_lifts(logits.numpy(), earlier, state.word.numpy().clip(min=LINE_END), share)
-        return memory, logits.log_softmax(1)
+            # Pairs are most of the chain's work, and add nothing to what the LSTM knows.
+            orders = 1 if self.is_neural else 2
+            self.pack.markov.add_lifts(logits.numpy(), earlier, state.word.clip(min=LINE_END), share, orders)
+        return memory, logits.log_softmax(1), praise.numpy()

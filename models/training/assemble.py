@@ -6,6 +6,7 @@ import shutil
 from dataclasses import asdict
 from pathlib import Path
 
+from models.habits import Habits
 from models.manifest import FORMAT_VERSION, Manifest
 from models.training.recipe import read_recipe
 
@@ -16,6 +17,8 @@ def assemble(recipe_file: Path, prepared: Path, weights: Path, pack: Path) -> No
     for part in [*(prepared / "pack").iterdir(), *weights.glob("*.safetensors")]:
         # A running worker may have the old file mapped, so it is replaced and not written over.
         shutil.copyfile(part, pack / "incoming").replace(pack / part.name)
+    if not (pack / "habits.npz").exists():
+        Habits().save(pack / "habits.npz")
     manifest = Manifest(
         format_version=FORMAT_VERSION,
         language=recipe.language,

@@ -5,84 +5,50 @@ import json
 import math
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.nn import functional
 
-from models.int8 import dequantised, quantised
-from models.lstm import Network
 from models.tokens import Voice
-from models.training.passages import Batch, Passages
+from models.training.pair import DIRECTIONS, Pair, held_out_figures
+from models.training.passages import Passages
 from models.training.recipe import Recipe, read_recipe
 
-DIRECTIONS = ("backward", "forward")
 CHECKPOINTS = 6
 WARM_UP, COOL_DOWN = 0.02, 0.6  # shares of the run
+CRITIC_WEIGHT = 6.0  # a graded line's squared error counts as this many tokens
 
 
-class Pair(nn.Module):
-    """The two networks and the embedding that they share."""
+class Diet:
+    """Draws batches. Plentiful voices come by their share; scarce verses are counted, and come mostly late."""
 
-    def __init__(self, recipe: Recipe, start: Tensor) -> None:
-        super().__init__()
-        # A learned map of fixed vectors moves rare words along with the common ones that resemble them.
-        self.start = nn.Buffer(start, persistent=False)
-        self.map = nn.Parameter(torch.eye(start.shape[1]))
-        self.own = nn.Parameter(torch.zeros_like(start))
-        self.networks = nn.ModuleDict(
-            {f"{name}_lstm": Network(getattr(recipe, name), len(start), recipe.dropout) for name in DIRECTIONS}
-        )
+    def __init__(self, recipe: Recipe, passages: Passages) -> None:
+        self._size = recipe.passages
+        pools = [(passages.first_lines(Voice[name.upper()], False), share) for name, share in recipe.mix.items()]
+        self._pools = [pool for pool, _ in pools if len(pool)]
+        self._shares = np.array([share for pool, share in pools if len(pool)])
+        self._scarce = []
+        for graded, epochs in ((False, recipe.house_epochs), (True, recipe.graded_epochs)):
+            pool = passages.first_lines(Voice.HOUSE, False, graded)
+            self._scarce.append(torch.cat([pool[torch.randperm(len(pool))] for _ in range(epochs)] or [pool[:0]]))
+        self._progress = 0.0
 
-    def embedding(self) -> Tensor:
-        return self.start @ self.map + self.own
-
-    def loss(self, direction: str, batch: Batch) -> Tensor:
-        device = self.own.device.type
-        # cuDNN's fast LSTM takes float16; CPUs are fast in bfloat16.
-        with torch.autocast(device, torch.float16 if device == "cuda" else torch.bfloat16):
-            logits = self.networks[f"{direction}_lstm"](batch.given, self.embedding(), batch.wanted)
-            return functional.cross_entropy(logits, batch.targets)
-
-    def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        parts = {name: network.state_dict() for name, network in self.networks.items()}
-        for name, tensors in (parts | {"embedding": {"embedding": self.embedding()}}).items():
-            save_file(quantised(tensors), folder / f"{name}.part")
-            (folder / f"{name}.part").replace(folder / f"{name}.safetensors")
-
-    def load(self, folder: Path) -> None:
-        for name, network in self.networks.items():
-            network.load_state_dict(dequantised(load_file(folder / f"{name}.safetensors")))
-        self.start.copy_(dequantised(load_file(folder / "embedding.safetensors"))["embedding"])
-
-
-@torch.no_grad()
-def perplexities(pair: Pair, passages: Passages) -> dict[str, float]:
-    """Held-out perplexity a token, line ends included, given each line's syllable count and rhyme partner."""
-    pair.eval()
-    figures = {}
-    for voice in Voice:
-        if not len(first_lines := passages.first_lines(voice, held_out=True)):
-            continue
-        for direction in DIRECTIONS:
-            nats = count = 0.0
-            for chunk in first_lines.split(256):
-                batch = passages.batch(chunk, direction == "backward", training=False)
-                nats += float(pair.loss(direction, batch)) * len(batch.targets)
-                count += len(batch.targets)
-            figures[f"{voice.name.lower()}_{direction}"] = round(math.exp(nats / count), 2)
-    pair.train()
-    return figures
+    def draw(self, progress: float) -> Tensor:
+        due = [order[int(len(order) * self._progress**2) : int(len(order) * progress**2)] for order in self._scarce]
+        scarce, self._progress = torch.cat(due)[: self._size], progress
+        # The batch keeps one size, so that the device plans its kernels once.
+        counts = np.random.multinomial(self._size - len(scarce), self._shares / self._shares.sum())
+        drawn = [pool[torch.randint(len(pool), (count,))] for pool, count in zip(self._pools, counts, strict=True)]
+        return torch.cat([scarce, *drawn])
 
 
 def optimisers(pair: Pair, recipe: Recipe) -> list[torch.optim.Optimizer]:
     """Muon for the LSTMs' matrices and AdamW for the rest."""
     named = dict(pair.named_parameters())
     matrices = [named.pop(name) for name in list(named) if ".weight_" in name]
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [value for value in named.values() if value.dim() == 1] + [pair.map], "weight_decay": 0.0},
         {"params": [value for value in named.values() if value.dim() > 1 and value is not pair.map]},
     ]
@@ -92,7 +58,15 @@ def optimisers(pair: Pair, recipe: Recipe) -> list[torch.optim.Optimizer]:
     ]
 
 
-def fit(recipe: Recipe, prepared: Path, out: Path, minutes: float, resume: Path | None = None) -> None:
+def fit(
+    recipe: Recipe,
+    prepared: Path,
+    out: Path,
+    minutes: float = math.inf,
+    steps: float = math.inf,
+    resume: Path | None = None,
+) -> None:
+    """The schedule is laid over the minutes or the steps, whichever run out first."""
     torch.manual_seed(0)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     passages = Passages(prepared / "passages.npz", device)
@@ -102,29 +76,15 @@ def fit(recipe: Recipe, prepared: Path, out: Path, minutes: float, resume: Path 
         pair.load(resume)
     steppers = optimisers(pair, recipe)
     scaler = torch.GradScaler(device.type, 1024.0, enabled=device.type == "cuda")
-    pools = {name: passages.first_lines(Voice[name.upper()], held_out=False) for name in [*recipe.mix, "house"]}
-    pools = {name: pool for name, pool in pools.items() if len(pool)}
-    shares = np.array([recipe.mix.get(name, 0.0) for name in pools])
-    house = pools["house"]
-    house_order = torch.cat([house[torch.randperm(len(house))] for _ in range(math.ceil(recipe.house_epochs))])
-    house_read = 0
-
-    def draw(progress: float) -> Tensor:
-        nonlocal house_read
-        due = min(int(recipe.house_epochs * len(house) * progress**2), house_read + recipe.passages)
-        own, house_read = house_order[house_read:due], due
-        # The batch keeps one size, so that the device plans its kernels once.
-        counts = np.random.multinomial(recipe.passages - len(own), shares / shares.sum())
-        drawn = [pool[torch.randint(len(pool), (count,))] for pool, count in zip(pools.values(), counts, strict=True)]
-        return torch.cat([own, *drawn])
-
+    diet = Diet(recipe, passages)
     began, step = time.monotonic(), 0
     curve: list[dict[str, float]] = []
     while len(curve) < CHECKPOINTS:
-        progress = min(1.0, (time.monotonic() - began) / (60 * minutes))
-        first_lines = draw(progress)
+        progress = min(1.0, max((time.monotonic() - began) / (60 * minutes), step / steps))
+        first_lines = diet.draw(progress)
         for direction in DIRECTIONS:
-            loss = pair.loss(direction, passages.batch(first_lines, direction == "backward", training=True))
+            nats, praise, deserved = pair.read(direction, passages, first_lines)
+            loss = (nats.sum() + CRITIC_WEIGHT * (praise - deserved).square().sum()) / (len(nats) + len(praise))
             torch.autograd.backward(scaler.scale(loss))
         for stepper in steppers:
             scaler.unscale_(stepper)
@@ -137,7 +97,7 @@ def fit(recipe: Recipe, prepared: Path, out: Path, minutes: float, resume: Path 
         pair.zero_grad()
         step += 1
         if progress >= (len(curve) + 1) / CHECKPOINTS:
-            curve.append({"step": step, "loss": round(loss.item(), 3), **perplexities(pair, passages)})
+            curve.append({"step": step, "loss": round(loss.item(), 3), **held_out_figures(pair, passages)})
             print(recipe.language, json.dumps(curve[-1]), flush=True)
             pair.save(out)
             (out / "curve.json").write_text(json.dumps(curve))
@@ -149,6 +109,7 @@ if __name__ == "__main__":
     parser.add_argument("prepared", type=Path, help="the folder that models.training.prepare wrote")
     parser.add_argument("out", type=Path, help="a folder for the weights")
     parser.add_argument("--minutes", type=float, required=True)
+    parser.add_argument("--steps", type=int, default=math.inf)
     parser.add_argument("--resume", type=Path, help="a pack, or an earlier `out`, with the same vocabulary")
     options = parser.parse_args()
-    fit(read_recipe(options.recipe), options.prepared, options.out, options.minutes, options.resume)
+    fit(read_recipe(options.recipe), options.prepared, options.out, options.minutes, options.steps, options.resume)

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.lstm import Inputs, Plan
-from models.tokens import LINE_END, MARKERS, NAME, THING, VERSE_END, Voice
+from models.tokens import LINE_END, MARKERS, NAME, THING, UNGRADED, VERSE_END, Voice
 
 LONGEST_LINE = 20  # tokens
 PASSAGE_LINES = 8
@@ -23,6 +23,7 @@ class Batch(NamedTuple):
     given: Inputs
     wanted: Tensor  # flat positions that are not padding
     targets: Tensor
+    lines: Tensor  # the line that each target belongs to
 
 
 class Passages:
@@ -37,6 +38,7 @@ class Passages:
         self.length, self.voice, self.rating, self.role, self.closes, self.held_out = (
             stored[name] for name in ("length", "voice", "rating", "role", "closes", "held_out")
         )
+        self.grade = stored["grade"]
         self.subject = stored["subject"]  # [lines, 3] the theme that a house verse was written on
         self.slots = torch.arange(LONGEST_LINE + 1, device=device)
         filled = self.slots < self.length[:, None]
@@ -54,8 +56,9 @@ class Passages:
     def token(self, words: Tensor) -> Tensor:
         return words.where(words < self.vocabulary, THING)
 
-    def first_lines(self, voice: Voice, held_out: bool) -> Tensor:
-        return (self.starts & (self.voice == voice) & (self.held_out == held_out)).nonzero()[:, 0]
+    def first_lines(self, voice: Voice, held_out: bool, graded: bool = False) -> Tensor:
+        chosen = (self.voice == voice) & (self.held_out == held_out) & ((self.grade != UNGRADED) == graded)
+        return (self.starts & chosen).nonzero()[:, 0]
 
     def batch(self, first_lines: Tensor, backward: bool, training: bool) -> Batch:
         """Without `training` there are no cues and no theme drawn from the text, which would give words away."""
@@ -98,7 +101,7 @@ class Passages:
             plan=Plan(voice, rating, role, partner, packed(cue), self.meanings[packed(cue_word)], theme),
         )
         wanted = present.gather(1, steps).flatten().nonzero()[:, 0]
-        return Batch(given, wanted, targets.flatten()[wanted])
+        return Batch(given, wanted, targets.flatten()[wanted], packed(lines[..., None]).flatten()[wanted])
 
     @staticmethod
     def _chance(like: Tensor) -> Tensor:

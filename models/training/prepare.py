@@ -3,8 +3,7 @@
 import argparse
 import hashlib
 import json
-from collections import Counter, defaultdict
-from functools import cache
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +16,13 @@ from models.language import Language, detect_language, get_language
 from models.markov import Markov
 from models.screen import Rating, rate, unfit_for_clean_verse
 from models.themes import Themes
-from models.tokens import MARKERS, MOST_SYLLABLES, NAME, THING, Role, Voice
+from models.tokens import MARKERS, Voice
+from models.training.columns import write_passages
 from models.training.glossary import glossary_into
 from models.training.lessons import write_lessons
 from models.training.meanings import meaning_vectors, starting_embedding
-from models.training.passages import LONGEST_LINE
 from models.training.recipe import Recipe, read_recipe
-from models.training.songs import Song, corpus_songs, house_songs, taught_songs, usual_spellings
+from models.training.songs import Song, corpus_songs, graded_songs, house_songs, taught_songs, usual_spellings
 from models.vocabulary import Vocabulary, pieces
 
 HOUSE_WEIGHT = 12  # a use in the project's own verses counts this much towards a place in the vocabulary
@@ -98,58 +97,6 @@ def build_themes(vocabulary: Vocabulary, songs: list[Song], recipe: Recipe, text
     return Themes(words, meanings, np.array(weights, np.float32), glossary, names)
 
 
-def rhyme_roles(endings: list[tuple[str, str]], voice: Voice) -> tuple[list[int], list[Role]]:
-    """For each (last word, its last vowel): how many lines back its partner is, or 0, and its role."""
-    answers, roles = [0] * len(endings), [Role.LOOSE] * len(endings)
-    for at, (word, vowel) in enumerate(endings):
-        if voice >= Voice.HOUSE:
-            answers[at] = at % 2 * (voice == Voice.HOUSE or endings[at - 1][1] == vowel)
-            roles[at] = Role(Role.SETS_UP + at % 2 + 2 * (at >= len(endings) - 2))
-            continue
-        for back in range(1, min(at, 2) + 1):
-            if endings[at - back][1] == vowel and endings[at - back][0] != word:
-                answers[at], roles[at] = back, Role.ANSWERS
-                roles[at - back] = roles[at - back] or Role.SETS_UP
-                break
-    return answers, roles
-
-
-def write_passages(songs: list[Song], vocabulary: Vocabulary, themes: Themes, language: Language, path: Path) -> None:
-    @cache
-    def read(word: str) -> list[tuple[int, int]]:
-        if word == MARKERS[NAME]:
-            return [(NAME, 2)]
-        return [(themes.ids.get(p, THING), len(language.pronounce(p)[0])) for p in pieces(word, vocabulary.ids)]
-
-    columns: defaultdict[str, list[object]] = defaultdict(list)
-    for song in songs:
-        encoded = [(line, [token for word in line.words for token in read(word)]) for line in song.lines]
-        kept = [(line, tokens) for line, tokens in encoded
-                if len(tokens) <= LONGEST_LINE and 3 <= sum(count for _, count in tokens) <= MOST_SYLLABLES]  # fmt: skip
-        last_words = [line.words[-1].strip("<>") for line, _ in kept]
-        endings = [(word, "".join(s.vowel for s in language.pronounce(word)[0][-1:])) for word in last_words]
-        answers, roles = rhyme_roles(endings, song.voice)
-        subject = [*themes.rows(song.subject), 0, 0, 0][:3]
-        for at, (line, tokens) in enumerate(kept):
-            columns["words"] += [token for token, _ in tokens]
-            columns["syllables"] += [count for _, count in tokens]
-            row = {"length": len(tokens), "voice": song.voice, "rating": line.rating, "role": roles[at],
-                   "answers": answers[at], "closes": line.closes, "opens_song": at == 0, "held_out": song.held_out,
-                   "subject": subject}  # fmt: skip
-            for name, value in row.items():
-                columns[name].append(value)
-    arrays = {name: np.array(column, np.uint16 if name in ("words", "subject") else np.uint8)
-              for name, column in columns.items()}  # fmt: skip
-    np.savez_compressed(
-        path,
-        allow_pickle=False,
-        vocabulary=len(vocabulary.words),
-        meanings=(themes.meanings * 200).round().clip(-127, 127).astype(np.int8),
-        weights=themes.weights,
-        **arrays,
-    )
-
-
 def common_endings(songs: list[Song], vocabulary: Vocabulary, language: Language) -> list[tuple[str, int]]:
     """Clean phrases of two or three words that end lines in three or more songs."""
     sayable = set(vocabulary.words[len(MARKERS) : vocabulary.clean])
@@ -163,7 +110,7 @@ def common_endings(songs: list[Song], vocabulary: Vocabulary, language: Language
     return [(phrase, count) for phrase, count in phrases if not unfit_for_clean_verse(phrase)]
 
 
-def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teacher: bool) -> None:
+def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teacher: bool, further: Path | None) -> None:
     recipe = read_recipe(recipe_file)
     language = get_language(recipe.language)
     pack, kept = work / "pack", work / "cache"
@@ -173,13 +120,17 @@ def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teach
     songs += house_songs(texts / "verses" / language.code, language)
     learned = [song for song in songs if song.lines and not song.held_out]
 
-    vocabulary = choose_vocabulary(learned, recipe, language)
-    themes = build_themes(vocabulary, learned, recipe, texts, kept)
+    if further:
+        vocabulary, themes = Vocabulary.load(further / "vocabulary.json"), Themes.load(further)
+    else:
+        vocabulary = choose_vocabulary(learned, recipe, language)
+        themes = build_themes(vocabulary, learned, recipe, texts, kept)
     if for_teacher:
         write_lessons(songs, themes, recipe, work / "lessons.json.xz")
         return
     taught = list(taught_songs(work / "taught", language))
-    write_passages(songs + taught, vocabulary, themes, language, work / "passages.npz")
+    graded = list(graded_songs(texts / "graded" / language.code, language))
+    write_passages(songs + taught + graded, vocabulary, themes, language, work / "passages.npz")
     meanings = torch.from_numpy(themes.meanings[: len(vocabulary.words)])
     start = starting_embedding([word.strip("<>") for word in vocabulary.words], meanings, recipe, language)
     np.savez_compressed(work / "start.npz", embedding=(start * 100).round().clip(-127, 127).to(torch.int8).numpy())
@@ -211,8 +162,9 @@ if __name__ == "__main__":
     parser.add_argument("corpora", type=Path, help="the folder that holds the recipe's sources")
     parser.add_argument("work", type=Path, help="a folder to write to")
     parser.add_argument(
-        "--texts", type=Path, default=Path("training"), help="holds verses/, names/ and function-words/"
+        "--texts", type=Path, default=Path("training"), help="holds verses/, graded/, names/ and function-words/"
     )
     parser.add_argument("--for-teacher", action="store_true", help="write only the teacher's lessons")
+    parser.add_argument("--further", type=Path, help="a pack to train further, whose words are kept")
     options = parser.parse_args()
-    prepare(options.recipe, options.corpora, options.texts, options.work, options.for_teacher)
+    prepare(options.recipe, options.corpora, options.texts, options.work, options.for_teacher, options.further)

@@ -30,7 +30,8 @@ class Recipe:
     weight_decay: float
     passages: int  # in a batch
     mix: dict[str, float]  # how often each voice is drawn
-    house_epochs: float  # the house's verses are few, so they are counted, and drawn more often as the run goes on
+    house_epochs: int  # the house's verses are few, so they are counted, and drawn more often as the run goes on
+    graded_epochs: int
 
 
 def read_recipe(path: Path) -> Recipe:

@@ -13,11 +13,12 @@ from models.corpus import read_songs
 from models.corpus_cleaning import clean_song
 from models.language import Language
 from models.screen import Rating, rate
-from models.tokens import MARKERS, NAME, Voice
+from models.tokens import MARKERS, NAME, UNGRADED, Voice
 from models.training.recipe import Source
 
 PLACEHOLDER = "qqname"
 HELD_OUT_ONE_IN = 50
+GRADED_HELD_OUT_ONE_IN = 16
 
 
 class Line(NamedTuple):
@@ -25,6 +26,7 @@ class Line(NamedTuple):
     words: list[str]
     rating: int
     closes: bool  # the last line of its verse
+    grade: int = UNGRADED
 
 
 class Song(NamedTuple):
@@ -82,11 +84,23 @@ def house_songs(folder: Path, language: Language) -> Iterator[Song]:
             yield _verse_song(heading, texts, Voice.HOUSE, language)
 
 
+def graded_songs(folder: Path, language: Language) -> Iterator[Song]:
+    """The search's own verses, for the critic. Each line begins with its grade and a space."""
+    for path in sorted(folder.glob("*.txt")):
+        for heading, texts in headed_verses(path.read_text(encoding="utf-8-sig")):
+            song = _verse_song(heading, [text[2:] for text in texts], Voice.HOUSE, language)
+            lines = [line._replace(grade=int(text[0])) for line, text in zip(song.lines, texts, strict=True)]
+            # Verses on one subject share lines, so whole subjects are held out.
+            yield song._replace(lines=lines, held_out=zlib.crc32(heading.encode()) % GRADED_HELD_OUT_ONE_IN == 0)
+
+
 def taught_songs(folder: Path, language: Language) -> Iterator[Song]:
     """The teacher's verses, less those that loop or are not clean."""
     for path in sorted(folder.glob("*.txt.gz")):
         for heading, texts in headed_verses(gzip.decompress(path.read_bytes()).decode()):
-            if len(set(texts)) == len(texts) and rate("\n".join(texts)) == Rating.CLEAN:
+            units = re.findall(r"[a-z']+|\w", " ".join(texts).lower())
+            runs = list(zip(units, units[1:], units[2:], units[3:], strict=False))
+            if len(runs) - len(set(runs)) < 2 and rate("\n".join(texts)) == Rating.CLEAN:
                 yield _verse_song(heading, texts, Voice.TAUGHT, language)
 
 

@@ -17,11 +17,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 LONGEST = 136  # tokens
 VERSE_EPOCHS = 2
-TEMPERATURE = 0.9
+TEMPERATURE = 0.85
 LEAST_SHARE = 0.03  # of the likeliest token's chance; rarer ones are where nonsense comes from
 _SPACE_BY_HAN = re.compile(r" (?=[^\x00-\x7f])|(?<=[^\x00-\x7f]) ")
 
@@ -30,7 +30,9 @@ class Teacher:
     def __init__(self, model_name: str, line_end: str) -> None:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.tokenizer = AutoTokenizer.from_pretrained(model_name)
-        self.model = AutoModelForCausalLM.from_pretrained(model_name, is_decoder=True, dtype=torch.float32).to(
+        config = AutoConfig.from_pretrained(model_name)
+        config.is_decoder = True  # so that BERT, the best Chinese model of this size, learns to read left to right
+        self.model = AutoModelForCausalLM.from_pretrained(model_name, config=config, dtype=torch.float32).to(
             self.device
         )
         self.line_end = line_end
@@ -87,11 +89,12 @@ class Teacher:
 def teach(model_name: str, lessons_file: Path, out: Path, minutes: float, rows: int) -> None:
     torch.manual_seed(0)
     random.seed(0)
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it plans afresh for every length
     lessons = json.loads(lzma.decompress(lessons_file.read_bytes()))
     teacher = Teacher(model_name, lessons["line_end"])
     verses, held_out = teacher.encode(lessons["verses"]), teacher.encode(lessons["held_out"])
     if lessons["lyrics"]:
-        teacher.study(teacher.encode(lessons["lyrics"]), held_out, epochs=3, size=96, rate=2.5e-4)
+        teacher.study(teacher.encode(lessons["lyrics"]), held_out, epochs=2, size=96, rate=2.5e-4)
     teacher.study(verses, held_out, VERSE_EPOCHS, size=32, rate=1.5e-4 if lessons["lyrics"] else 4e-4)
 
     known = verses + teacher.encode([[word, f" {word}"] for word in lessons["subjects"]])

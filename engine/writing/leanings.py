@@ -1,0 +1,55 @@
+"""A verse's own costs and rewards for each word of its palette: its theme, its seed, and what it has said so far."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from engine.writing.beam import NEVER
+from engine.writing.palette import Palette
+from engine.writing.prompts import Line, Lines
+from engine.writing.taste import Taste
+from engine.writing.writers import Writer
+from models.arrays import Floats
+from models.tokens import PAUSE
+
+MEMORY = 8  # lines in which a repeat is noticed
+UNRELATED, RELATED = 0.15, 0.4  # a word's cosine with the theme
+
+
+class Leanings(NamedTuple):
+    anywhere: Floats
+    as_ending: Floats
+    as_opener: Floats
+    relevance: Floats
+
+    @classmethod
+    def fresh(
+        cls,
+        writer: Writer,
+        palette: Palette,
+        taste: Taste,
+        meaning: Floats,
+        keys: list[Line],
+        chance: np.random.Generator,
+    ) -> Self:
+        habits, tokens = writer.pack.habits, palette.tokens
+        anywhere = taste.whim * chance.standard_normal(len(tokens), np.float32)
+        anywhere -= taste.habit_share * habits.of_words(tokens)
+        anywhere[:PAUSE] = -NEVER
+        # A key is said where it is cued, and so once or twice.
+        anywhere[[key[0] for key in keys if len(key) == 1]] = -NEVER
+        as_ending = taste.ending_whim * chance.gumbel(size=len(tokens)).astype(np.float32)
+        as_ending -= taste.habit_share * habits.of_words(tokens, ending=True) + NEVER * ~palette.can_end
+        as_ending -= taste.weak_ending_cost * (palette.stresses[:, 0] == 0)
+        nearness = (writer.pack.themes.meanings[: palette.size] @ meaning)[tokens]
+        relevance = np.interp(nearness, (UNRELATED, RELATED), (0, taste.theme_reward)) * palette.is_content
+        return cls(anywhere, as_ending, writer.openers()[tokens], relevance.astype(np.float32))
+
+    def after(self, lines: Lines, palette: Palette, taste: Taste) -> Self:
+        """Once these lines are down."""
+        worn = type(self)(*(column.copy() for column in self))
+        used = np.isin(palette.stems, palette.stems[[word for line in lines[-MEMORY:] for word in line]])
+        worn.anywhere[used & palette.is_content] -= taste.repeat_cost
+        worn.as_ending[[line[0] for line in lines]] -= 3 * taste.repeat_cost
+        np.subtract.at(worn.as_opener, [line[-1] for line in lines[-MEMORY:]], taste.opener_cost)
+        return worn

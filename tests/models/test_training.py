@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+import torch
+
+from models.language import get_language
+from models.lstm import Shape
+from models.themes import Themes
+from models.tokens import LINE_END, MARKERS, NAME, THING, VERSE_END, Role, Voice
+from models.training.columns import write_passages
+from models.training.fit import fit
+from models.training.pair import Pair, held_out_figures
+from models.training.passages import Passages
+from models.training.recipe import Recipe
+from models.training.songs import graded_songs, house_songs
+from models.vocabulary import Vocabulary
+
+WORDS = [
+    *MARKERS,
+    *["the", "kettle", "sings", "a", "song", "i", "sip", "it", "all", "day", "long", "pours", "tea", "for", "me"],
+]
+VERSE = "# tea | Ola\nThe kettle sings a song\nI sip it all day long\nOla pours oolong tea\nA kettle all for me\n\n"
+
+
+@pytest.fixture
+def prepared(tmp_path):
+    (tmp_path / "verses.txt").write_bytes(b"\xef\xbb\xbf" + (VERSE * 8).replace("\n", "\r\n").encode())
+    songs = list(house_songs(tmp_path, get_language("en")))
+    songs += [songs[0]._replace(voice=Voice.RAP), songs[0]._replace(held_out=True)]
+    (tmp_path / "graded").mkdir()
+    (tmp_path / "graded" / "verses.txt").write_text("# tea\n3 I sip it all day\n0 Day all it a a\n" * 4)
+    graded = list(graded_songs(tmp_path / "graded", get_language("en")))
+    songs += [song._replace(held_out=at == 0) for at, song in enumerate(graded)]
+    chance, size = np.random.default_rng(0), len(WORDS)
+    weights = (np.arange(size) >= len(MARKERS)).astype(np.float32)
+    themes = Themes(WORDS, chance.normal(size=(size, 8)).astype(np.float32), weights, {}, [])
+    vocabulary = Vocabulary(WORDS, WORDS, [1] * size, [1] * size, [""] * size, size)
+    write_passages(songs, vocabulary, themes, get_language("en"), tmp_path / "passages.npz")
+    np.savez(tmp_path / "start.npz", embedding=chance.normal(size=(size, 16)))
+    return tmp_path
+
+
+def test_a_passage_is_read_last_word_first_with_its_plan(prepared):
+    passages = Passages(prepared / "passages.npz", torch.device("cpu"))
+    given, wanted, targets, _ = passages.batch(passages.first_lines(Voice.HOUSE, True), backward=True, training=False)
+    ids = {word: token for token, word in enumerate(WORDS)}
+    assert targets[:6].tolist() == [*(ids[word] for word in ["song", "a", "sings", "kettle", "the"]), LINE_END]
+    assert given.syllables_left[0, :6].tolist() == [6, 5, 4, 3, 1, 0]
+    assert given.word[0, : len(wanted)].tolist() == [VERSE_END, *targets[:-1].tolist()]
+    assert (given.plan.partner[0, 6], given.plan.role[0, 6]) == (ids["song"], Role.ANSWERS)
+    assert targets[13:17].tolist() == [ids["tea"], THING, ids["pours"], NAME]
+    assert targets[-1] == VERSE_END
+
+
+def test_a_cue_is_shown_until_it_is_said(prepared):
+    torch.manual_seed(0)
+    passages = Passages(prepared / "passages.npz", torch.device("cpu"))
+    given, wanted, targets, _ = passages.batch(passages.first_lines(Voice.HOUSE, False), backward=True, training=True)
+    cues = given.plan.cue.flatten()[wanted]
+    last_shown = (cues[:-1] > 0) & (cues[1:] == 0)
+    assert last_shown.any()
+    assert torch.equal(cues[:-1][last_shown], targets[:-1][last_shown])
+
+
+def test_training_learns_and_its_saved_weights_resume(prepared):
+    shape = Shape(embedding=16, meaning=8, hidden=32, layers=2)
+    recipe = Recipe("en", [], len(WORDS), len(WORDS), "", [], "", shape, shape, 0.0, 0.02, 0.0, 4, {"rap": 1}, 2, 30)
+    fit(recipe, prepared, prepared / "out", steps=40)
+    pair = Pair(recipe, torch.zeros(len(WORDS), 16))
+    pair.load(prepared / "out")
+    figures = held_out_figures(pair, Passages(prepared / "passages.npz", torch.device("cpu")))
+    assert max(figures["house_backward"], figures["house_forward"]) < len(WORDS) / 3
+    assert figures["critic_forward"] > 0.8

@@ -21,14 +21,14 @@ log = logging.getLogger(__name__)
 async def run_worker(settings: Settings, queue: Queue, *, warm_up: bool = True) -> None:
     """Load the models, then work until cancelled. Jobs in hand are finished first."""
     torch.set_num_threads(settings.threads)
-    if warm_up:
-        for language in get_args(LanguageCode):
-            await asyncio.to_thread(tasks.try_each_job, language)
-        # In `sixteen serve`, a collection that walked the dictionaries would hold up the bot too.
-        gc.freeze()
-        log.info("The worker is ready")
     run = asyncio.get_running_loop().run_in_executor
     with ThreadPoolExecutor(1, "verses") as verses, ThreadPoolExecutor(1, "short") as short:
+        if warm_up:
+            for language in get_args(LanguageCode):
+                await run(verses, tasks.try_each_job, language)
+            # In `sixteen serve`, a collection that walked the dictionaries would hold up the bot too.
+            gc.freeze()
+            log.info("The worker is ready")
 
         async def perform(job: Job) -> Outcome | Job:
             with JOB_SECONDS.labels(job.kind).time():

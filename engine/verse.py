@@ -20,12 +20,17 @@ def _is_forbidden(text: str) -> bool:
     return rate(text) == Rating.FORBIDDEN
 
 
+def _is_unclean(text: str) -> bool:
+    # The clean vocabulary lacks the words that need asking for, so they can only have come from the theme.
+    return unfit_for_clean_verse(text, asked_for=True)
+
+
 @torch.inference_mode()
 def write_verse(request: VerseRequest) -> list[str]:
     """The whole verse, the member's opening included, or a `Refusal`."""
     deadline = time.monotonic() + DEADLINE_SECONDS
     pack = load_pack(request.language)
-    is_unfit = _is_forbidden if request.explicit else unfit_for_clean_verse
+    is_unfit = _is_forbidden if request.explicit else _is_unclean
     planner = Planner(request, pack, TASTES[request.rhyme], is_unfit)
     for _ in range(ATTEMPTS):
         if lines := planner.write(deadline):

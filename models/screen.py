@@ -30,9 +30,12 @@ def has_slur(text: str) -> bool:
     return bool(_categories(text) & Category.SLUR)
 
 
-def unfit_for_clean_verse(text: str) -> bool:
-    """Tell whether the bot should keep this out of its own default verses; too strict for members' text."""
-    return bool(_categories(text) & _UNFIT)
+def unfit_for_clean_verse(text: str, asked_for: bool = False) -> bool:
+    """Tell whether the bot should keep this out of its own default verses; too strict for members' text.
+
+    Some subjects, such as the police, are fit only when they were `asked_for`.
+    """
+    return bool(_categories(text) & _UNFIT & ~(Category.ON_REQUEST.value * asked_for))
 
 
 _UNFIT = int(~(Category.INNOCENT | Category.HOSTILE))

@@ -17,6 +17,7 @@ from importlib.resources import files
 class Category(IntFlag):
     INNOCENT = auto()  # an ordinary phrase that holds a listed term
     DOUBTFUL = auto()  # innocent from a member, but rap mostly means something else by it
+    ON_REQUEST = auto()  # as doubtful, but a fair subject when a member names it
     GROUP = auto()  # names a race, ethnicity, religion or sexuality
     HOSTILE = auto()  # harmless, unless said of a group
     EDGY = auto()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from models.arrays import Floats
 from models.language import HAN, PAUSE, detect_language, is_han
 from models.mandarin import to_script
+from models.mandarin_pinyin import pinyin_readings
 from models.pack import Pack
 from models.rhyme_beats import SMALL_WORDS
 from models.tokens import NAME, THING
@@ -51,12 +52,16 @@ def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief
     ]
     runs = [list(run) for tells, run in groupby(parted, lambda word: weight(word) > 0) if tells]
     runs = runs or [[word] for word in words if word != PAUSE and word not in SMALL_WORDS and len(word) > 1]
-    phrases = [
-        phrase
-        for run in runs
-        for phrase in ([run] if len(run) <= 3 and syllables(run) <= LONGEST_PHRASE else [[word] for word in run])
-        if 0 < syllables(phrase) <= LONGEST_KEY
-    ]
+
+    def things(run: list[str]) -> list[list[str]]:
+        """A short run names one thing. In a longer one, only a row of lone characters stays together."""
+        if (len(run) <= 2 or any(map(str.isdigit, text))) and syllables(run) <= LONGEST_PHRASE:
+            return [run]
+        rows = ((lone, list(row)) for lone, row in groupby(run, lambda word: len(word) == 1))
+        return [thing for lone, row in rows for thing in ([row] if lone else [[word] for word in row])]
+
+    phrases = [thing for run in runs for thing in things(run)]
+    phrases = [phrase for phrase in phrases if 0 < syllables(phrase) <= LONGEST_KEY]
     phrases.sort(key=lambda phrase: -max(map(weight, phrase)))
     keys = [_key(list(phrase), text, pack) for phrase in dict.fromkeys(map(tuple, phrases))][:MOST_KEYS]
     names = "".join(key[0].word for key in keys if key[0].stand_in == NAME)
@@ -66,11 +71,13 @@ def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief
 def _key(phrase: list[str], typed: str, pack: Pack) -> list[KeyWord]:
     vocabulary, whole = pack.vocabulary, "".join(phrase)
 
+    is_title = len(phrase) > 1 and " ".join(phrase).title() in typed
+
     def is_everyday(word: str) -> bool:
         return word in vocabulary.ids and vocabulary.house_counts[vocabulary.ids[word]] > 0
 
     def spelled(word: str) -> str:
-        if is_everyday(word):
+        if is_everyday(word) and not is_title:
             return vocabulary.spellings[vocabulary.ids[word]]
         found = re.search(rf"\b{re.escape(word)}\b", typed, re.IGNORECASE | re.ASCII)
         form = found[0] if found else word
@@ -105,6 +112,9 @@ def _translated(theme: str, pack: Pack) -> str:
         if detect_language(run) == pack.language.code or not run[0].isalpha() or "://" in run:
             return run
         words = pieces(to_script(run, "simplified"), glossary) if is_han(run) else run.split()
+        if is_han(run) and len(words) > 1 and all(len(word) == 1 and glossary.get(word) != "" for word in words):
+            # Lone characters in a row are a name more often than a phrase.
+            return f" {''.join(sound[:-1] for sound in pinyin_readings(''.join(words))[0]).capitalize()} "
         said = []
         while words:
             word, pair = words.pop(0), " ".join(words[:1])

@@ -14,7 +14,7 @@ from models.language import is_han
 from models.pack import Pack
 from models.rhyme import coda_similarity
 from models.rhyme_beats import SMALL_WORDS
-from models.tokens import MARKERS, MOST_SYLLABLES, THING
+from models.tokens import MOST_SYLLABLES, PAUSE, THING
 
 REACH = 6  # syllables of a word that can take part in a rhyme
 LOOK_AHEAD = 3  # syllables of a word that steer which words are tried
@@ -70,19 +70,21 @@ class Palette:
     def copy(self) -> Self:
         """One that a verse can add to."""
         own = copy(self)
+        own.spellings = list(self.spellings)
         own._numbers = {kind: dict(numbers) for kind, numbers in self._numbers.items()}
         return own
 
-    def add(self, word: str, spelling: str, stand_in: int = THING) -> int:
+    def add(self, word: str, spelling: str | None = None, stand_in: int = THING) -> int:
         """The word's number. One that the palette lacks is added, and the models read it as `stand_in`."""
         token = self._pack.vocabulary.ids.get(word, self.size)
-        if len(MARKERS) - 1 <= token < self.size and stand_in == THING:
+        if PAUSE <= token < self.size and stand_in == THING:
+            self.spellings[token] = spelling or self.spellings[token]
             return token
         language = self._pack.language
         said = [syllable for part in language.tokenise(word) for syllable in language.pronounce(part)[0]]
         row = self._row(stand_in, word, [Sound(s.vowel, s.stressed, s.coda) for s in said])
         self._table = np.vstack([self._table, row])
-        self.words, self.spellings = [*self.words, word], [*self.spellings, spelling]
+        self.words, self.spellings = [*self.words, word], [*self.spellings, spelling or word]
         self.is_content = np.append(self.is_content, True)
         self._unpack()
         return len(self.words) - 1

@@ -30,7 +30,7 @@ class Planner:
         self._places = places(request.scheme, request.bars)
         opening = [pack.language.tokenise(line) for line in request.opening_lines]
         self._opening = [
-            tuple(palette.add(text, text) for _, text in reversed(pack.vocabulary.encode(words))) for words in opening
+            tuple(palette.add(text) for _, text in reversed(pack.vocabulary.encode(words))) for words in opening
         ]
         if not all(palette.syllables[list(line)].sum() for line in self._opening):
             raise Refusal("opening_without_words")

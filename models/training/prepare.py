@@ -93,7 +93,7 @@ def build_themes(vocabulary: Vocabulary, songs: list[Song], recipe: Recipe, text
     names = listed(texts / "names" / f"{language.code}.txt")
     nearness = meanings @ meanings[[words.index(name) for name in names if name in words]].mean(0)
     least = np.quantile([nearness[words.index(name)] for name in names if name in words], 0.2)
-    names += [word for word, near in zip(words, nearness, strict=True) if near >= least and word.isascii()]
+    names += [word for word, near in zip(words, nearness, strict=True) if near >= 0.75 * least and word.isascii()]
     return Themes(words, meanings, np.array(weights, np.float32), glossary, names)
 
 

@@ -85,6 +85,9 @@ def test_dense_rhymes_deeper_than_loose():
         ({"theme": "廣州的早晨", "script": "simplified"}, "广州"),
         ({"theme": "廣州的早晨"}, "廣州"),
         ({"theme": "李思源"}, "李思源"),
+        ({"theme": "张思源", "language": "en"}, "Zhangsiyuan"),
+        ({"theme": "New Mexico"}, "New Mexico"),
+        ({"theme": "the graveyard"}, "graveyard"),
     ],
 )
 def test_the_key_word_is_said_even_when_the_models_never_saw_it(fields, said):

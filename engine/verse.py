@@ -1,15 +1,19 @@
 """From a request to the lines of a verse."""
 
 import time
+from collections.abc import Callable
+from functools import partial
 
 import torch
 
 from engine.request import Refusal, VerseRequest
+from engine.writing.brief import Brief, read_brief
 from engine.writing.planner import Planner
+from engine.writing.rebuttal import rebuttal_brief
 from engine.writing.taste import TASTES
 from models.language import LanguageCode
 from models.mandarin import to_script
-from models.pack import load_pack
+from models.pack import Pack, load_pack
 from models.screen import Rating, rate, unfit_for_clean_verse
 
 DEADLINE_SECONDS = 30.0
@@ -25,13 +29,23 @@ def _is_unclean(text: str) -> bool:
     return unfit_for_clean_verse(text, asked_for=True)
 
 
-@torch.inference_mode()
 def write_verse(request: VerseRequest) -> list[str]:
     """The whole verse, the member's opening included, or a `Refusal`."""
+    return _write(request, partial(read_brief, request.theme or ""))
+
+
+def write_rebuttal(request: VerseRequest, opponent: str, their_lines: list[str]) -> list[str]:
+    """An answer to a member's battle verse."""
+    return _write(request, partial(rebuttal_brief, opponent, their_lines))
+
+
+@torch.inference_mode()
+def _write(request: VerseRequest, briefing: Callable[[Pack, Callable[[str], bool]], Brief]) -> list[str]:
     deadline = time.monotonic() + DEADLINE_SECONDS
     pack = load_pack(request.language)
     is_unfit = _is_forbidden if request.explicit else _is_unclean
-    planner = Planner(request, pack, TASTES[request.rhyme], is_unfit)
+    brief = briefing(pack, is_unfit)
+    planner = Planner(request, brief, pack, TASTES[request.rhyme], is_unfit)
     for _ in range(ATTEMPTS):
         if lines := planner.write(deadline):
             if request.script == "traditional":

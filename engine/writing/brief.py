@@ -23,13 +23,14 @@ _RUNS = re.compile(rf"[{HAN}]+|https?://\S+|<[^>]*>|[A-Za-z']+(?: [A-Za-z']+)*")
 
 class KeyWord(NamedTuple):
     word: str
-    spelling: str
+    spelling: str | None  # None for the usual one
     stand_in: int  # what the models read when they do not know the word
 
 
 class Brief(NamedTuple):
     meaning: Floats
     keys: list[list[KeyWord]]  # phrases, the most telling first
+    rhyme_word: KeyWord | None = None  # one that a couplet is to be built on
 
 
 def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief:
@@ -93,6 +94,10 @@ def _key(phrase: list[str], typed: str, pack: Pack) -> list[KeyWord]:
     return [KeyWord(word, spelled(word), THING) for word in phrase]
 
 
+def romanised(name: str) -> str:
+    return "".join(sound[:-1] for sound in pinyin_readings(name)[0]).capitalize()
+
+
 def _with_emoji_named(theme: str) -> str:
     """Emoji speak only when nothing else does."""
     if any(char.isalnum() for char in theme):
@@ -114,7 +119,7 @@ def _translated(theme: str, pack: Pack) -> str:
         words = pieces(to_script(run, "simplified"), glossary) if is_han(run) else run.split()
         if is_han(run) and len(words) > 1 and all(len(word) == 1 and glossary.get(word) != "" for word in words):
             # Lone characters in a row are a name more often than a phrase.
-            return f" {''.join(sound[:-1] for sound in pinyin_readings(''.join(words))[0]).capitalize()} "
+            return f" {romanised(''.join(words))} "
         said = []
         while words:
             word, pair = words.pop(0), " ".join(words[:1])

@@ -53,3 +53,8 @@ class Leanings(NamedTuple):
         worn.as_ending[[line[0] for line in lines]] -= 3 * taste.repeat_cost
         np.subtract.at(worn.as_opener, [line[-1] for line in lines[-MEMORY:]], taste.opener_cost)
         return worn
+
+    def ending_on(self, word: int) -> Self:
+        as_ending = np.full_like(self.as_ending, -NEVER)
+        as_ending[word] = 0
+        return self._replace(as_ending=as_ending)

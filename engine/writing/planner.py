@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.request import Refusal, VerseRequest
 from engine.writing.beam import NEVER, Beam, Slot, best_varied
-from engine.writing.brief import read_brief
+from engine.writing.brief import Brief
 from engine.writing.leanings import Leanings
 from engine.writing.palette import palette_of
 from engine.writing.picker import Draft, Picker
@@ -22,7 +22,9 @@ ROOM_BESIDE_A_CUE = 5  # syllables
 
 
 class Planner:
-    def __init__(self, request: VerseRequest, pack: Pack, taste: Taste, is_unfit: Callable[[str], bool]) -> None:
+    def __init__(
+        self, request: VerseRequest, brief: Brief, pack: Pack, taste: Taste, is_unfit: Callable[[str], bool]
+    ) -> None:
         self._pack, self._taste = pack, taste
         self._chance = np.random.default_rng(request.seed)
         self._palette = palette = palette_of(pack, request.explicit).copy()
@@ -34,16 +36,19 @@ class Planner:
         ]
         if not all(palette.syllables[list(line)].sum() for line in self._opening):
             raise Refusal("opening_without_words")
-        self._meaning, keys = read_brief(request.theme or "", pack, is_unfit)
-        self._keys = [tuple(palette.add(*word) for word in reversed(key)) for key in keys]
-        if not request.theme:
+        self._meaning = brief.meaning
+        self._keys = [tuple(palette.add(*word) for word in reversed(key)) for key in brief.keys]
+        self._rhyme_word = palette.add(*brief.rhyme_word) if brief.rhyme_word else None
+        if not self._meaning.any():
             self._meaning = pack.themes.vector([word for words in opening for word in words])
         self._prompts = Prompts(palette, pack.themes, self._places, self._meaning, request.explicit)
         self._picker = Picker(self._writer, palette, taste, self._prompts, is_unfit)
 
     def write(self, deadline: float) -> list[str] | None:
         """The lines after the opening, or None at a dead end. Another call tries other words."""
-        cues = self._cues()
+        set_ups = [bar for bar, place in enumerate(self._places) if place.partner is None and bar >= len(self._opening)]
+        flip = set_ups[-1] if set_ups and self._rhyme_word else None
+        cues = self._cues(flip)
         leanings = Leanings.fresh(self._writer, self._palette, self._taste, self._meaning, self._keys, self._chance)
         drafts = [self._opened()]
         for bar in range(len(self._opening), len(self._places)):
@@ -51,19 +56,23 @@ class Planner:
                 raise Refusal("deadline")
             worn = leanings.after(drafts[0].lines[: bar if len(drafts) == 1 else -1], self._palette, self._taste)
             cue = cues.get(bar, ())
+            if self._rhyme_word and bar == flip:
+                cue, worn = (self._rhyme_word,), worn.ending_on(self._rhyme_word)
             drafts = self._next(drafts, cue, worn, relaxed=False) or self._next(drafts, cue, worn, relaxed=True)
             if not drafts:
                 return None
         return [self._palette.text(line) for line in drafts[0].lines[len(self._opening) :]]
 
-    def _cues(self) -> dict[int, Line]:
+    def _cues(self, taken: int | None) -> dict[int, Line]:
         """Which bar says which key: the first early, and any others at the start of a later stretch."""
-        free = np.arange(len(self._opening), len(self._places))
+        free = np.array([bar for bar in range(len(self._opening), len(self._places)) if bar != taken], np.int64)
         twice = len(self._keys) == 1 and len(free) >= 8 and self._chance.random() < 0.4
         keys = self._keys * 2 if twice else self._keys
         stretches = np.array_split(free, max(1, min(len(keys), len(free))))
         # A line that has no rhyme to meet has more ways to work a key in.
-        bars = [next((bar for bar in bars if self._places[bar].partner is None), bars[0]) for bars in stretches]
+        bars = [
+            next((bar for bar in bars if self._places[bar].partner is None), bars[0]) for bars in stretches if len(bars)
+        ]
         return dict(zip(bars, keys, strict=False))
 
     def _opened(self) -> Draft:

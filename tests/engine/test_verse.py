@@ -4,7 +4,7 @@ import pytest
 
 from engine import verse
 from engine.request import Refusal, VerseRequest
-from engine.verse import write_verse
+from engine.verse import write_rebuttal, write_verse
 from engine.writing.scheme import places
 from models.language import get_language, is_han
 from models.pack import load_pack
@@ -120,6 +120,33 @@ def test_the_verse_goes_on_from_an_opening_and_rhymes_with_it(opening, code):
     assert lines[0] == opening
     assert is_han(lines[1]) == (code == "zh")
     assert rhyme_depth(lines[0], lines[1], code)
+
+
+@pytest.mark.parametrize(
+    ("code", "opponent", "name", "theirs"),
+    [
+        ("en", "xX_nova_42", "Nova", ["I brought a hammer to the table", "Your whole career is a fable"]),
+        ("zh", "阿杰", "阿杰", ["我带着吉他走上舞台", "你的饼干早就过期"]),
+    ],
+)
+def test_a_rebuttal_names_its_opponent_and_turns_their_words_round(code, opponent, name, theirs):
+    lines = write_rebuttal(VerseRequest(language=code, seed=1), opponent, theirs)
+    their_words = [get_language(code).tokenise(line) for line in theirs]
+    assert name in lines[0]
+    assert lines[6].endswith(tuple(words[-1] for words in their_words))
+    assert rhyme_depth(lines[6], lines[7], code)
+    assert any(
+        word in "".join(lines[1:6])
+        for words in their_words
+        for word in words[1:-1]
+        if len(word) > 1 + 4 * word.isascii()
+    )
+
+
+def test_a_rebuttal_repeats_nothing_unclean():
+    lines = write_rebuttal(VerseRequest(bars=2, seed=1), "shithead", ["🔥🔥", "I sell cocaine"])
+    assert len(lines) == 2
+    assert not any(map(unfit_for_clean_verse, lines))
 
 
 def test_a_late_verse_is_a_named_refusal(monkeypatch):

@@ -6,7 +6,10 @@ from bot.catalogue import say
 from engine import tasks
 from engine.jobs import RhymesJob, ScoreJob
 
-VERSE = "I left my bike out in the rain\nNow I am riding on the train\nI missed my stop again today\nSo I walked the other way"
+VERSE = """I left my bike out in the rain
+Now I am riding on the train
+I missed my stop again today
+So I walked the other way"""
 
 
 @pytest.fixture(autouse=True)

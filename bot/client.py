@@ -20,7 +20,8 @@ from engine.queue import Queue
 from engine.settings import Settings
 
 POSTING_PERMISSIONS = ("view_channel", "send_messages", "read_message_history")
-PERMISSIONS = discord.Permissions(**dict.fromkeys((*POSTING_PERMISSIONS, "embed_links", "attach_files"), True))
+_OTHER_PERMISSIONS = ("embed_links", "attach_files", "create_public_threads", "send_messages_in_threads")
+PERMISSIONS = discord.Permissions(**dict.fromkeys((*POSTING_PERMISSIONS, *_OTHER_PERMISSIONS), True))
 
 
 def point_at_discord(settings: Settings) -> None:

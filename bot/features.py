@@ -1,5 +1,7 @@
 """The features that the bot runs."""
 
+from bot.battle.commands import Battles
+from bot.battle.standings import Standings
 from bot.daily.commands import Daily
 from bot.feature import Feature
 from bot.help import Help
@@ -13,6 +15,8 @@ FEATURES: tuple[type[Feature], ...] = (
     Rap,
     Score,
     Rhymes,
+    Battles,
+    Standings,
     Daily,
     ServerSettings,
     Privacy,

@@ -38,6 +38,15 @@ class VerseJob(Payload):
         return self.model_copy(update={"request": request, "best_of": self.best_of - 1, "best_so_far": best})
 
 
+class RebuttalJob(Payload):
+    lane: ClassVar[Lane] = "verses"
+    kind: Literal["rebuttal"] = "rebuttal"
+    request: VerseRequest
+    opponent: str
+    their_lines: list[str]
+    blocked_words: tuple[str, ...] = ()
+
+
 class ScoreJob(Payload):
     lane: ClassVar[Lane] = "short"
     kind: Literal["score"] = "score"
@@ -79,7 +88,7 @@ class Refused(Payload):
     code: str
 
 
-Job = VerseJob | ScoreJob | RhymesJob
+Job = VerseJob | RebuttalJob | ScoreJob | RhymesJob
 Outcome = Verse | Scored | Rhymed | Refused
 
 JOB: TypeAdapter[Job] = TypeAdapter(Annotated[Job, Field(discriminator="kind")])

@@ -4,12 +4,24 @@ import logging
 
 from engine.blocklist import holds_blocked_word
 from engine.card import draw_card
-from engine.jobs import TRIES_A_ROUND, Job, Outcome, Picture, Rhymed, RhymesJob, Scored, ScoreJob, Verse, VerseJob
+from engine.jobs import (
+    TRIES_A_ROUND,
+    Job,
+    Outcome,
+    Picture,
+    RebuttalJob,
+    Rhymed,
+    RhymesJob,
+    Scored,
+    ScoreJob,
+    Verse,
+    VerseJob,
+)
 from engine.judge import score_verse
 from engine.lookup import find_rhymes
 from engine.request import Refusal, VerseRequest
 from engine.scorecard import Scorecard
-from engine.verse import write_verse
+from engine.verse import write_rebuttal, write_verse
 from models.language import LanguageCode
 from models.mandarin import to_script
 
@@ -27,6 +39,8 @@ def perform(job: Job) -> Outcome:
     match job:
         case VerseJob():
             return Verse(lines=_write(job))
+        case RebuttalJob():
+            return Verse(lines=_write_unblocked(job))
         case ScoreJob():
             scorecard = score_verse(job.lines, job.theme)
             return Scored(scorecard=scorecard, card=draw(scorecard, scorecard.theme) if job.card else None)
@@ -54,9 +68,13 @@ def _write(job: VerseJob) -> list[str]:
     return max(rivals, key=lambda lines: score_verse(lines, job.request.theme).score)
 
 
-def _write_unblocked(job: VerseJob) -> list[str]:
+def _write_unblocked(job: VerseJob | RebuttalJob) -> list[str]:
     for offset in range(TRIES_A_ROUND):
-        lines = write_verse(job.request.model_copy(update={"seed": job.request.seed + offset}))
+        request = job.request.model_copy(update={"seed": job.request.seed + offset})
+        if isinstance(job, RebuttalJob):
+            lines = write_rebuttal(request, job.opponent, job.their_lines)
+        else:
+            lines = write_verse(request)
         if not any(holds_blocked_word(line, job.blocked_words) for line in lines):
             return lines
     raise Refusal("blocked_verse")

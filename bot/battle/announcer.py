@@ -1,0 +1,158 @@
+"""Keeping a battle's time, and bringing Discord up to date with it: cues in order, then the status message.
+
+Each step is recorded after Discord has taken it. A step repeated after a crash carries the same nonce.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from weakref import WeakValueDictionary
+
+import discord
+from discord.utils import utcnow
+from sqlalchemy import select, update
+
+from bot.battle.ledger import TIMER, Bout, changing, read
+from bot.battle.posts import Post, Wording
+from bot.battle.rules import CallOff, Foul
+from bot.battle.tables import BattleRow, Entry, Seat
+from bot.client import Sixteen
+from bot.dispatcher import set_timer
+from bot.replies import AUTOMOD_BLOCKED, card_file, is_passing
+from bot.text import pour
+
+log = logging.getLogger(__name__)
+
+_LOOK_AGAIN = timedelta(seconds=1)
+_DELETED = {10003, 10004, 10008}
+_THREAD_EXISTS, _THREAD_ARCHIVED = 160004, 50083
+
+
+class Announcer:
+    def __init__(self, bot: Sixteen) -> None:
+        self._bot = bot
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        bot.dispatcher.on(TIMER, self._fire)
+
+    async def _fire(self, subject: str) -> None:
+        if (turn := self._turns.get(int(subject))) and turn.locked():
+            # A move has set the timer again while posting is under way. Waiting here would hold up other timers.
+            async with self._bot.store.begin() as session:
+                await set_timer(session, TIMER, subject, utcnow() + _LOOK_AGAIN)
+        else:
+            await self.advance(int(subject))
+
+    async def advance(self, battle_id: int) -> None:
+        """Raises only what may pass, and the battle's timer then tries again."""
+        async with self._turns.setdefault(battle_id, asyncio.Lock()):
+            with suppress(Foul):  # the server's data has been deleted
+                while await self._step(battle_id):
+                    pass
+
+    async def _step(self, battle_id: int) -> bool:
+        async with changing(self._bot, battle_id, announcing=True) as bout:
+            if bout.row.cues_posted == len(bout.battle.cues):
+                bout.battle.revealed(utcnow())
+            bout.battle.tick(utcnow())
+        row, battle = bout.row, bout.battle
+        if row.revision_shown and row.cues_posted < len(battle.cues):
+            await (self._open_thread(bout) if row.wants_thread else self._post_cue(battle_id))
+        elif row.revision_shown != row.revision:
+            await self._show_status(bout)
+        else:
+            return False
+        return True
+
+    async def _show_status(self, bout: Bout) -> None:
+        row, post = bout.row, Wording(bout.row, bout.battle).status()
+        status_id, refusal = row.status_id, None
+        try:
+            if status_id is None:
+                status_id = (await self._send(row.channel_id, post, f"battle {row.id}")).id
+            else:
+                message = self._bot.get_partial_messageable(row.channel_id).get_partial_message(status_id)
+                await message.edit(content=post.text, view=post.view, allowed_mentions=discord.AllowedMentions.none())
+        except discord.HTTPException as error:
+            refusal = _lasting_code(row, error)
+        async with changing(self._bot, row.id, announcing=True) as latest:
+            latest.row.status_id, latest.row.revision_shown = status_id, row.revision
+            if refusal not in (None, _THREAD_ARCHIVED):
+                latest.battle.call_off(_reason(refusal))
+
+    async def _open_thread(self, bout: Bout) -> None:
+        row = bout.row
+        # A thread has its first message's id. A battle that has ended needs none.
+        thread_id = None if bout.battle.called_off else row.status_id
+        try:
+            if thread_id:
+                name = Wording(row, bout.battle).title()[:100]
+                await self._bot.http.start_thread_with_message(
+                    row.channel_id, thread_id, name=name, auto_archive_duration=10080
+                )
+        except discord.HTTPException as error:
+            if _lasting_code(row, error) != _THREAD_EXISTS:
+                thread_id = None
+        async with changing(self._bot, row.id, announcing=True) as latest:
+            latest.row.wants_thread, latest.row.thread_id = False, thread_id
+
+    async def _post_cue(self, battle_id: int) -> None:
+        async with self._bot.store.begin() as session:
+            bout = await read(session, battle_id)
+            row, index = bout.row, bout.row.cues_posted
+            if index == len(bout.battle.cues):
+                return  # another process was quicker
+            cue = bout.battle.cues[index]
+            verses = select(Entry).filter_by(battle_id=battle_id).order_by(Entry.round)
+            entries = (await session.scalars(verses if cue.kind == "ending" else verses.filter_by(seat=cue.seat))).all()
+            seats = (await session.scalars(select(Seat).filter_by(battle_id=battle_id).order_by(Seat.seat))).all()
+        post, refusal = Wording(row, bout.battle).cue(cue, entries, seats), None
+        try:
+            if post:
+                await self._send(row.thread_id or row.channel_id, post, f"battle {battle_id} {index}")
+        except discord.HTTPException as error:
+            refusal = _lasting_code(row, error)
+        async with changing(self._bot, battle_id, announcing=True) as latest:
+            latest.row.cues_posted = max(latest.row.cues_posted, index + 1)
+            its_entries = update(Entry).filter_by(battle_id=battle_id)
+            if cue.kind == "ending":
+                await latest.session.execute(its_entries.values(judgement=None))
+            elif cue.kind == "verse" and refusal in AUTOMOD_BLOCKED:
+                latest.battle.verse_blocked(cue.seat)
+            elif refusal is not None:
+                latest.battle.call_off(_reason(refusal))
+            elif cue.kind == "verse" and post:
+                await latest.session.execute(its_entries.filter_by(seat=cue.seat, round=cue.round).values(shown=True))
+
+    async def _send(self, channel_id: int, post: Post, nonce: str) -> discord.Message:
+        body, files = pour(post.text), []
+        for number, (embed, card) in enumerate(post.scorecards):
+            if card:
+                files.append(card_file(card, f"verse-{number}.png"))
+            body["embeds"].append(embed.set_image(url=files[-1].uri if card else None))
+        pinged = [discord.Object(member) for member in post.pings]
+        try:
+            return await self._bot.get_partial_messageable(channel_id).send(
+                **body,
+                files=files,
+                view=post.view or discord.ui.View(),
+                allowed_mentions=discord.AllowedMentions(everyone=False, users=pinged, roles=False, replied_user=False),
+                nonce=nonce,
+            )
+        except discord.HTTPException as error:
+            if not files or is_passing(error):
+                raise
+        without_cards = replace(post, scorecards=[(embed, None) for embed, _ in post.scorecards])
+        return await self._send(channel_id, without_cards, nonce)
+
+
+def _lasting_code(row: BattleRow, error: discord.HTTPException) -> int:
+    if is_passing(error):
+        raise error
+    log.warning("Discord refused a message of battle %d: status %d, code %d", row.id, error.status, error.code)
+    return error.code
+
+
+def _reason(code: int | None) -> CallOff:
+    return "deleted" if code in _DELETED else "locked_out"

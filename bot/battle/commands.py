@@ -1,0 +1,260 @@
+"""/battle: starting one, turning challenges off, and the moderators' two commands."""
+
+import random
+import secrets
+from contextlib import suppress
+from datetime import timedelta
+from typing import get_args
+
+import discord
+from discord import app_commands
+from discord.utils import utcnow
+from sqlalchemy import delete, or_, select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from bot.battle import ledger
+from bot.battle.announcer import Announcer
+from bot.battle.judging import take_outcomes
+from bot.battle.moves import Interaction, Moves, calling_fouls, confirm, stage_name, think, wording_for
+from bot.battle.posts import controls
+from bot.battle.rules import MAX_ROUNDS, Battle, Contender, Format, Foul, Terms
+from bot.battle.tables import Ballot, BattleRow, Entry, OptOut, Rating, Seat
+from bot.catalogue import locale_for, locale_of, say
+from bot.daily.schedule import built_in_themes
+from bot.errors import Objection, name_permissions
+from bot.feature import Feature
+from bot.store.table import insert
+from bot.tree import choices
+from engine.request import MAX_BARS, MAX_THEME, MIN_BARS
+from models.language import LanguageCode
+
+MINUTES = ("2", "5", "10", "15", "30", "60", "180", "720", "1440", "2880", "4320")
+MOST_HOSTED = 3
+
+_DEFAULT_MINUTES: dict[Format, tuple[int, int]] = {"duel": (15, 10), "bot": (15, 2), "open": (60, 60)}
+
+Theme = app_commands.Range[str, 1, MAX_THEME]
+Bars = app_commands.Range[int, MIN_BARS, MAX_BARS]
+Rounds = app_commands.Range[int, 1, MAX_ROUNDS]
+Number = app_commands.Range[int, 1, 10**9]
+
+_offering_terms = app_commands.choices(
+    language=choices("language", *get_args(LanguageCode)),
+    time=choices("minutes", *MINUTES),
+    vote=choices("minutes", *MINUTES),
+)
+
+
+def _terms(
+    interaction: Interaction,
+    format: Format,
+    rounds: int,
+    bars: int | None,
+    theme: str | None,
+    language: str | None,
+    time: str | None,
+    vote: str | None,
+) -> Terms:
+    house = interaction.client.rulebook.rules(interaction)
+    request = house.verse_request(locale_of(interaction), theme=theme, language=language, bars=bars)
+    theme = request.theme
+    if theme and not house.allows(theme):
+        raise Objection("battle.theme_not_allowed")
+    if format == "open" and not theme:
+        themes = built_in_themes(locale_for(request.language, request.script))
+        theme = random.choice([one for one in themes if house.allows(one)] or [""]) or None
+    to_write, to_vote = _DEFAULT_MINUTES[format]
+    return Terms(
+        **request.model_dump(include={"bars", "language", "script", "explicit"}),
+        format=format,
+        rounds=rounds,
+        theme=theme,
+        time_to_write=timedelta(minutes=int(time or to_write)),
+        time_to_vote=timedelta(minutes=int(vote or to_vote)),
+        blocked_words=house.blocked_words,
+    )
+
+
+def _contender(interaction: Interaction, member: discord.abc.User) -> Contender:
+    return Contender(member=member.id, name=stage_name(interaction, member))
+
+
+def _check_permissions(interaction: Interaction) -> None:
+    sending = "send_messages_in_threads" if isinstance(interaction.channel, discord.Thread) else "send_messages"
+    needed = ("view_channel", sending, "embed_links")
+    if missing := [name for name in needed if not getattr(interaction.app_permissions, name)]:
+        raise Objection("battle.cannot_post", permissions=name_permissions(locale_of(interaction), missing))
+
+
+def _may_open_thread(interaction: Interaction) -> bool:
+    granted = interaction.app_permissions
+    in_text_channel = isinstance(interaction.channel, discord.TextChannel)
+    return in_text_channel and granted.create_public_threads and granted.send_messages_in_threads
+
+
+async def _check_room(session: AsyncSession, guild_id: int, battle: Battle) -> None:
+    live = select(BattleRow).filter_by(guild_id=guild_id, host_id=battle.host, ended_at=None)
+    hosted = [Battle.model_validate(row.state) for row in await session.scalars(live)]
+    if len(hosted) >= MOST_HOSTED:
+        raise Objection("battle.too_many", limit=MOST_HOSTED)
+    if battle.terms.format == "duel":
+        opponent = battle.contenders[1].member
+        if await session.get(OptOut, (guild_id, opponent)):
+            raise Objection("battle.opted_out")
+        if any(one.terms.format == "duel" and one.seat_of(opponent) is not None for one in hosted):
+            raise Objection("battle.already_challenged")
+
+
+def _check_moderator(interaction: Interaction, row: BattleRow) -> None:
+    """Manage Messages can be granted for one channel, so it counts only where the battle is."""
+    granted, is_here = interaction.permissions, interaction.channel_id in (row.channel_id, row.thread_id)
+    if not (granted.administrator or granted.manage_guild or (granted.manage_messages and is_here)):
+        raise Objection("battle.not_moderator")
+
+
+class Battles(Feature):
+    group = app_commands.Group(name="battle", description=say("en", "command.battle.description"))
+
+    async def cog_load(self) -> None:
+        self.announcer = Announcer(self.bot)
+        self.moves = Moves(self.bot)
+        take_outcomes(self.bot)
+
+    @group.command()
+    @_offering_terms
+    async def duel(
+        self,
+        interaction: Interaction,
+        member: discord.Member,
+        rounds: Rounds = 1,
+        bars: Bars | None = None,
+        theme: Theme | None = None,
+        language: str | None = None,
+        time: str | None = None,
+        vote: str | None = None,
+    ) -> None:
+        if member.bot:
+            raise Objection("battle.no_bots")
+        terms = _terms(interaction, "duel", rounds, bars, theme, language, time, vote)
+        rivals = _contender(interaction, interaction.user), _contender(interaction, member)
+        async with calling_fouls(interaction):
+            await self._start(interaction, Battle.duel(terms, *rivals, utcnow()))
+
+    @group.command(name="bot")
+    @_offering_terms
+    async def against_bot(
+        self,
+        interaction: Interaction,
+        rounds: Rounds = 1,
+        bars: Bars | None = None,
+        theme: Theme | None = None,
+        language: str | None = None,
+        time: str | None = None,
+        vote: str | None = None,
+    ) -> None:
+        assert self.bot.user is not None
+        terms = _terms(interaction, "bot", rounds, bars, theme, language, time, vote)
+        member = _contender(interaction, interaction.user)
+        await self._start(interaction, Battle.against_bot(terms, member, self.bot.user.display_name, utcnow()))
+
+    @group.command(name="open")
+    @_offering_terms
+    async def open_round(
+        self,
+        interaction: Interaction,
+        theme: Theme | None = None,
+        bars: Bars | None = None,
+        language: str | None = None,
+        time: str | None = None,
+        vote: str | None = None,
+    ) -> None:
+        terms = _terms(interaction, "open", 1, bars, theme, language, time, vote)
+        await self._start(interaction, Battle.open_round(terms, interaction.user.id, utcnow()))
+
+    @group.command()
+    async def challenges(self, interaction: Interaction, allow: bool) -> None:
+        who = {"guild_id": interaction.guild_id, "user_id": interaction.user.id}
+        await think(interaction)
+        async with self.bot.store.begin() as session:
+            opt_out = insert(session, OptOut).values(who).on_conflict_do_nothing()
+            await session.execute(delete(OptOut).filter_by(**who) if allow else opt_out)
+        await confirm(interaction, "challenges_on" if allow else "challenges_off")
+
+    @group.command()
+    async def cancel(self, interaction: Interaction, number: Number) -> None:
+        await think(interaction)
+        async with calling_fouls(interaction, number), ledger.changing(self.bot, number, interaction.guild_id) as bout:
+            if bout.battle.host != interaction.user.id or bout.battle.standing:
+                _check_moderator(interaction, bout.row)
+            bout.battle.cancel()
+        await confirm(interaction, "cancel", number=number)
+
+    @group.command()
+    async def void(self, interaction: Interaction, number: Number) -> None:
+        await think(interaction)
+        async with calling_fouls(interaction, number), ledger.changing(self.bot, number, interaction.guild_id) as bout:
+            _check_moderator(interaction, bout.row)
+            bout.battle.void()
+        await confirm(interaction, "void", number=number)
+
+    async def _start(self, interaction: Interaction, battle: Battle) -> None:
+        guild_id, channel_id, rulebook = interaction.guild_id, interaction.channel_id, self.bot.rulebook
+        assert guild_id is not None and channel_id is not None
+        _check_permissions(interaction)
+        rulebook.take_turn(interaction, rulebook.rules(interaction))
+        await think(interaction)
+        async with self.bot.store.begin() as session:
+            await _check_room(session, guild_id, battle)
+            number = await ledger.create(session, battle, guild_id, channel_id, _may_open_thread(interaction))
+        with suppress(discord.HTTPException, OSError):  # the battle's timer tries again
+            await self.announcer.advance(number)
+        async with self.bot.store.begin() as session:
+            bout = await ledger.read(session, number)
+        wording = wording_for(interaction, bout)
+        if bout.battle.phase == "over":
+            raise Objection("battle.foul.over", ending=wording.ending())
+        view = controls(wording.write_button()) if battle.terms.format == "bot" else None
+        await confirm(interaction, battle.terms.format, view, number=number)
+
+    @Feature.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._call_off_in(channel.guild.id, channel.id)
+
+    @Feature.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._call_off_in(event.guild_id, event.thread_id)
+
+    async def _call_off_in(self, guild_id: int, place: int) -> None:
+        live = select(BattleRow.id).filter_by(guild_id=guild_id, ended_at=None)
+        async with self.bot.store.begin() as session:
+            there = await session.scalars(live.where(or_(BattleRow.channel_id == place, BattleRow.thread_id == place)))
+            numbers = there.all()
+        for number in numbers:
+            async with ledger.changing(self.bot, number) as bout:
+                bout.battle.call_off("deleted")
+
+    async def forget_member(self, session: AsyncSession, user_id: int) -> None:
+        self.moves.forget(user_id)
+        alias = -1 - secrets.randbits(62)
+        theirs = (
+            select(Seat.battle_id).filter_by(user_id=user_id).union(select(BattleRow.id).filter_by(host_id=user_id))
+        )
+        for number in sorted(await session.scalars(theirs)):
+            bout = await ledger.load(session, number)
+            if bout.battle.phase != "over":
+                # The forfeit is rated under their own rating, before the alias takes over.
+                with suppress(Foul):
+                    bout.battle.forfeit(user_id)
+                await ledger.save(self.bot, bout)
+            shown = bout.row.revision_shown == bout.row.revision
+            bout.battle.forget(user_id, alias)
+            if shown and bout.battle.phase == "over":
+                bout.row.revision_shown += 1  # messages of old battles are left as they are
+            await ledger.save(self.bot, bout)
+        await session.execute(delete(Ballot).filter_by(voter_id=user_id))
+        for table in (Entry, Rating, OptOut):
+            await session.execute(delete(table).filter_by(user_id=user_id))
+
+    async def forget_server(self, session: AsyncSession, guild_id: int) -> None:
+        for table in (BattleRow, Rating, OptOut):
+            await session.execute(delete(table).filter_by(guild_id=guild_id))

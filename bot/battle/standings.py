@@ -1,0 +1,106 @@
+"""/leaderboard and /profile."""
+
+from collections import Counter
+from collections.abc import Collection
+
+import discord
+from discord import app_commands
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from bot.battle.moves import Interaction
+from bot.battle.ratings import points
+from bot.battle.rules import MIN_VOTERS_TO_RATE
+from bot.battle.tables import BattleRow, Entry, Rating, Seat
+from bot.catalogue import Locale, locale_of, say
+from bot.feature import Feature
+from bot.text import plain, pour
+
+_LEADERS = 10
+_VERSES_CONSIDERED = 50
+
+Records = Counter[tuple[int, bool, str | None]]
+
+
+async def _ranking(session: AsyncSession, guild_id: int | None) -> list[Rating]:
+    best_first = (Rating.mu - Rating.sigma).desc()
+    return list(await session.scalars(select(Rating).filter_by(guild_id=guild_id).order_by(best_first, Rating.user_id)))
+
+
+async def _records(session: AsyncSession, guild_id: int | None, members: Collection[int]) -> Records:
+    kind = (Seat.user_id, Seat.against_bot, Seat.outcome)
+    counts = await session.execute(
+        select(*kind, func.count())
+        .join(BattleRow)
+        .where(BattleRow.guild_id == guild_id, Seat.user_id.in_(members))
+        .group_by(*kind)
+    )
+    return Counter({(member, against_bot, outcome): count for member, against_bot, outcome, count in counts})
+
+
+def _record(locale: Locale, records: Records, member: int, against_bot: bool = False) -> str:
+    return say(locale, "battle.record", **{one: records[member, against_bot, one] for one in ("win", "loss", "draw")})
+
+
+def _may_quote(interaction: Interaction, entry: Entry, channel_id: int) -> bool:
+    """A verse from a private channel stays there, and one that swears stays out of clean channels."""
+    channel = interaction.guild.get_channel(channel_id) if interaction.guild else None
+    is_public = channel is not None and channel.permissions_for(channel.guild.default_role).view_channel
+    house = interaction.client.rulebook.rules(interaction)
+    return (is_public or channel_id == interaction.channel_id) and house.allows("\n".join(entry.lines))
+
+
+async def _best_verse(session: AsyncSession, interaction: Interaction, member: int) -> Entry | None:
+    # Only battles with a result: an open round's entries have no names before that.
+    verses = await session.execute(
+        select(Entry, BattleRow.channel_id)
+        .join(BattleRow, BattleRow.id == Entry.battle_id)
+        .join(Seat, (Seat.battle_id == Entry.battle_id) & (Seat.seat == Entry.seat))
+        .where(BattleRow.guild_id == interaction.guild_id, Entry.user_id == member, Entry.shown)
+        .where(Entry.score.is_not(None), Seat.outcome.is_not(None))
+        .order_by(Entry.score.desc())
+        .limit(_VERSES_CONSIDERED)
+    )
+    return next((entry for entry, channel_id in verses if _may_quote(interaction, entry, channel_id)), None)
+
+
+class Standings(Feature):
+    @app_commands.command()
+    async def leaderboard(self, interaction: Interaction) -> None:
+        locale = locale_of(interaction)
+        await interaction.response.defer(thinking=True)
+        async with self.bot.store.begin() as session:
+            ranking = enumerate(await _ranking(session, interaction.guild_id), 1)
+            shown = {rank: one for rank, one in ranking if rank <= _LEADERS or one.user_id == interaction.user.id}
+            records = await _records(session, interaction.guild_id, [one.user_id for one in shown.values()])
+        rows = [
+            f"`{rank:2}` <@{one.user_id}> · **{points(one)}** · {_record(locale, records, one.user_id)}"
+            for rank, one in shown.items()
+        ]
+        empty = say(locale, "battle.leaderboard.empty", voters=MIN_VOTERS_TO_RATE)
+        text = "\n".join([say(locale, "battle.leaderboard.title"), *(rows or [empty])])
+        await interaction.edit_original_response(**pour(text))
+
+    @app_commands.command()
+    async def profile(self, interaction: Interaction, member: discord.Member | None = None) -> None:
+        locale, who = locale_of(interaction), (member or interaction.user).id
+        await interaction.response.defer(thinking=True)
+        async with self.bot.store.begin() as session:
+            ranking = await _ranking(session, interaction.guild_id)
+            records = await _records(session, interaction.guild_id, [who])
+            best = await _best_verse(session, interaction, who)
+        rated = (
+            say(locale, "battle.profile.rating", points=points(one), rank=rank, count=len(ranking))
+            for rank, one in enumerate(ranking, 1)
+            if one.user_id == who
+        )
+        lines = [
+            f"### <@{who}>",
+            next(rated, say(locale, "battle.profile.unrated")),
+            say(locale, "battle.profile.record", record=_record(locale, records, who)),
+            say(locale, "battle.profile.bot_record", record=_record(locale, records, who, against_bot=True)),
+        ]
+        if best:
+            lines.append(say(locale, "battle.profile.best", score=f"{best.score:.0f}", number=best.battle_id))
+            lines += [f"> {plain(line)}" for line in best.lines]
+        await interaction.edit_original_response(**pour("\n".join(lines)))

@@ -81,7 +81,7 @@ def _pack_for(verse: MarkedVerse) -> Pack:
 
 def _parts_by_line(lines: list[Kept], theme: str | None, language: Language, pack: Pack) -> dict[PartName, list[float]]:
     words = [line.words for line in lines]
-    bars = [hear_bar(line, language) for line in words]
+    bars = [hear_bar(line.phrased, language) for line in lines]
     ends = end_links(bars)
     parts: dict[PartName, list[float]] = {
         "end_rhymes": judge_sound.end_rhymes(bars, ends),

@@ -20,6 +20,7 @@ _LONGEST_STUTTER = 24  # words
 
 class Kept(NamedTuple):
     words: list[str]
+    phrased: Sequence[str]  # with its pauses, unless filler had to be cut out around them
     trimmed: bool
     freshness: float  # from 0 to 1: how much of the line as typed is neither filler nor said before
 
@@ -37,7 +38,9 @@ def without_padding(lines: Mapping[int, Sequence[str]]) -> dict[int, Kept]:
         substance = min(1.0, 0.6 * len({unit for unit in units if says_something(unit)}))
         if substance and old < _MOSTLY_OLD:
             said = len(units) / len(spoken_units(typed))
-            kept[number] = Kept(words, said < 1, substance * (1 - old**2) * (1 + said) / 2)
+            kept[number] = Kept(
+                words, words if said < 1 else typed, said < 1, substance * (1 - old**2) * (1 + said) / 2
+            )
     return kept
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from models.language import PAUSE, Language
@@ -19,7 +21,8 @@ _CLEAR_INSIDE = 0.85  # inside a line, fainter rhymes are mostly chance
 _LONGEST_INSIDE = 5  # beats
 
 
-class Bar(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Bar:
     words: Sequence[str]
     beats: Beats
     endings: tuple[Ending, ...]
@@ -40,8 +43,19 @@ class Link(NamedTuple):
 
 
 def hear_bar(words: Sequence[str], language: Language) -> Bar:
+    return _heard(tuple(words), language)
+
+
+# The judge hears a verse twice, as typed and without its padding. These two caches hold one verse's work.
+@lru_cache(maxsize=128)
+def _heard(words: tuple[str, ...], language: Language) -> Bar:
     likeliest = [readings[0] for readings in language.read(words)]
     return Bar(words, beats_of(words, likeliest), endings_of(words, language))
+
+
+@lru_cache(maxsize=1024)
+def _rhyme_of_ends(earlier: Bar, later: Bar) -> Rhyme:
+    return best_rhyme(earlier.endings, later.endings)
 
 
 def end_links(bars: Sequence[Bar]) -> list[Link]:
@@ -50,7 +64,7 @@ def end_links(bars: Sequence[Bar]) -> list[Link]:
     for index, bar in enumerate(bars):
         heard = []
         for distance in range(1, min(index, _LINES_BACK) + 1):
-            rhyme = best_rhyme(bars[index - distance].endings, bar.endings)
+            rhyme = _rhyme_of_ends(bars[index - distance], bar)
             if rhyme.depth and rhyme.strength >= 0.5 + _FADING * max(0, distance - _NEAR_LINES):
                 heard.append((rhyme.strength - _FADING / 2 * distance, index - distance, rhyme))
         if heard:

@@ -72,8 +72,7 @@ class Announcer:
             if status_id is None:
                 status_id = (await self._send(row.channel_id, post, f"battle {row.id}")).id
             else:
-                message = self._bot.get_partial_messageable(row.channel_id).get_partial_message(status_id)
-                await message.edit(content=post.text, view=post.view, allowed_mentions=discord.AllowedMentions.none())
+                await self._edit(row.channel_id, status_id, post)
         except discord.HTTPException as error:
             refusal = _lasting_code(row, error)
         async with changing(self._bot, row.id, announcing=True) as latest:
@@ -107,14 +106,21 @@ class Announcer:
             verses = select(Entry).filter_by(battle_id=battle_id).order_by(Entry.round)
             entries = (await session.scalars(verses if cue.kind == "ending" else verses.filter_by(seat=cue.seat))).all()
             seats = (await session.scalars(select(Seat).filter_by(battle_id=battle_id).order_by(Seat.seat))).all()
-        post, refusal = Wording(row, bout.battle).cue(cue, entries, seats), None
+        wording, place = Wording(row, bout.battle), row.thread_id or row.channel_id
+        if row.prompt_id:
+            with suppress(discord.HTTPException):  # its buttons would only say that they have closed
+                await self._edit(place, row.prompt_id, wording.closed(bout.battle.cues[index - 1]))
+        post, refusal, prompt_id = wording.cue(cue, entries, seats), None, None
         try:
             if post:
-                await self._send(row.thread_id or row.channel_id, post, f"battle {battle_id} {index}")
+                message = await self._send(place, post, f"battle {battle_id} {index}")
+                prompt_id = message.id if post.view else None
         except discord.HTTPException as error:
             refusal = _lasting_code(row, error)
         async with changing(self._bot, battle_id, announcing=True) as latest:
-            latest.row.cues_posted = max(latest.row.cues_posted, index + 1)
+            if latest.row.cues_posted > index:
+                return
+            latest.row.cues_posted, latest.row.prompt_id = index + 1, prompt_id
             its_entries = update(Entry).filter_by(battle_id=battle_id)
             if cue.kind == "ending":
                 await latest.session.execute(its_entries.values(judgement=None))
@@ -124,6 +130,10 @@ class Announcer:
                 latest.battle.call_off(_reason(refusal))
             elif cue.kind == "verse" and post:
                 await latest.session.execute(its_entries.filter_by(seat=cue.seat, round=cue.round).values(shown=True))
+
+    async def _edit(self, channel_id: int, message_id: int, post: Post) -> None:
+        message = self._bot.get_partial_messageable(channel_id).get_partial_message(message_id)
+        await message.edit(content=post.text, view=post.view, allowed_mentions=discord.AllowedMentions.none())
 
     async def _send(self, channel_id: int, post: Post, nonce: str) -> discord.Message:
         body, files = pour(post.text), []

@@ -9,7 +9,7 @@ import discord
 from discord import ButtonStyle
 from discord.utils import format_dt
 
-from bot.battle.rules import MAX_ENTRANTS, MIN_VOTERS_TO_RATE, THE_BOT, Battle, Cue, Result
+from bot.battle.rules import MAX_ENTRANTS, MIN_VOTERS_TO_RATE, Battle, Cue, Result
 from bot.battle.tables import BattleRow, Entry, Seat
 from bot.catalogue import Locale, locale_for, say
 from bot.score import describe_scorecard
@@ -56,7 +56,8 @@ class Wording:
         return say(self.locale, f"battle.{key}", **values)
 
     def name(self, seat: int) -> str:
-        return self.battle.contenders[seat].name or self.say("nameless")
+        names = [contender.name or self.say("nameless") for contender in self.battle.contenders]
+        return f"{names[seat]} ({seat + 1})" if names.count(names[seat]) > 1 else names[seat]
 
     def label(self, seat: int) -> str:
         """What voters know a contender by."""
@@ -111,6 +112,10 @@ class Wording:
             case "ending":
                 return self._result(battle.result, entries, seats) if battle.result else Post(self.ending())
         return None
+
+    def closed(self, cue: Cue) -> Post:
+        """What is left of a call to write or vote, once its time is over."""
+        return Post(self.say(f"closed.{cue.kind}"))
 
     def _names(self, seats: Sequence[int]) -> str:
         return self._listed([plain(self.name(seat)) for seat in seats])
@@ -172,11 +177,11 @@ class Wording:
 
     def _result(self, result: Result, entries: Sequence[Entry], seats: Sequence[Seat]) -> Post:
         ranking = sorted(result.places, key=result.places.__getitem__)
-        if not self.battle.lineup:
+        if not self.battle.lineup:  # a walkover before any verse was shown
             return Post(self.ending())
         lines = [self.ending(), *(self._placing(result, seats[seat]) for seat in ranking)]
         if not result.rated:
-            against_bot = any(one.member == THE_BOT for one in self.battle.contenders)
+            against_bot = self.terms.format == "bot"
             lines.append(self.say("result.unrated_bot" if against_bot else "result.unrated", voters=MIN_VOTERS_TO_RATE))
         podium = [one for seat in ranking[:_PODIUM] for one in entries if one.seat == seat and one.shown]
         scorecards = [self._scorecard(entry, entry.judgement) for entry in podium if entry.judgement]

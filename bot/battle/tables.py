@@ -31,6 +31,8 @@ class BattleRow(Table):
     status_id: Mapped[int | None]
     wants_thread: Mapped[bool]
     thread_id: Mapped[int | None]
+    prompt_id: Mapped[int | None]
+    """The last cue's message, if it has buttons that the next cue must take away."""
     revision: Mapped[int]
     revision_shown: Mapped[int]
     cues_posted: Mapped[int]

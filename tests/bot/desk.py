@@ -1,7 +1,8 @@
 """A queue whose jobs wait until a test says what comes of them."""
 
-from engine.jobs import Picture, Verse, VerseJob
+from engine.jobs import Picture, Scored, Verse, VerseJob
 from engine.queue import QueueUnavailable
+from engine.scorecard import Scorecard
 
 CARD = Picture(png=b"\x89PNG\xff", alt="A card")
 
@@ -11,6 +12,14 @@ def placeholder_verse(job):
     request = job.request
     lines = [f"{request.theme} in {request.language} line {bar} seed {request.seed}" for bar in range(request.bars)]
     return Verse(lines=lines, card=CARD if job.card else None)
+
+
+def score_by_length(job):
+    """Ten points a line, so that a test can choose whom the judge prefers. A line that says "hit" is from a song."""
+    lifted = [number for number, line in enumerate(job.lines, 1) if "hit" in line.split()]
+    marks = {"scheme": "", "syllables": [], "lines": [], "rhyming_letters": "", "longest_rhyme": 0, "rhyme_classes": {}}
+    judged = {"score": 10 * len(job.lines), "parts": {"flow": 50}, "weakest": "flow", "lifted": lifted, "padding": []}
+    return Scored(scorecard=Scorecard(language="en", **marks, **judged), card=CARD)
 
 
 class Desk:

@@ -11,21 +11,12 @@ from bot.battle.tables import Ballot, BattleRow, Entry, Rating, Seat
 from bot.catalogue import say
 from bot.dispatcher import Timer
 from engine import tasks
-from engine.jobs import RebuttalJob, Refused, Scored, ScoreJob, Verse
-from engine.scorecard import Scorecard
-from tests.bot.desk import CARD
+from engine.jobs import RebuttalJob, Refused, ScoreJob, Verse
+from tests.bot.desk import score_by_length
 
 RAIN = "I left my bike out in the rain\nNow I am riding on the train"
 TOAST = "You burn your breakfast every day\nThen scrape the blackest bits away\nAnd still you boast about your toast"
 MINUTE = 60
-
-
-def score_by_length(job):
-    """Ten points a line, so that a test can choose whom the judge prefers. A line that says "hit" is from a song."""
-    lifted = [number for number, line in enumerate(job.lines, 1) if "hit" in line.split()]
-    marks = {"scheme": "", "syllables": [], "lines": [], "rhyming_letters": "", "longest_rhyme": 0, "rhyme_classes": {}}
-    judged = {"score": 10 * len(job.lines), "parts": {"flow": 50}, "weakest": "flow", "lifted": lifted, "padding": []}
-    return Scored(scorecard=Scorecard(language="en", **marks, **judged), card=CARD)
 
 
 class Arena:
@@ -148,6 +139,7 @@ async def test_a_duel_from_the_challenge_to_the_leaderboard(arena, store):
     assert "**Bo** · 1 vote · judge 25.0 · rating -" in result.content
     assert [embed.title for embed in result.embeds] == [f"{who} · Round {n}" for who in ("Ada", "Bo") for n in (1, 2)]
     assert len(result.attachments) == 4 and "wins" in arena.status.content and not arena.status.components
+    assert "Waiting for" not in arena.said and not any(post.components for post in arena.thread)
     assert arena.pings() == [[bo.id], [ada.id, bo.id], [ada.id, bo.id]]
     assert await rows(store, Timer.kind) == [] and await rows(store, func.count(Entry.judgement)) == [(0,)]
 
@@ -293,6 +285,14 @@ async def test_challenges_that_are_refused(arena):
     for _ in range(3):
         answer = await arena.command(ada, "battle open")
     assert "3 battles" in answer
+
+
+async def test_duellists_of_one_name_can_be_told_apart(arena):
+    arena.bo = arena.join("Ada")
+
+    await arena.play("Ada (1)")
+
+    assert "**Ada (1)** wins" in arena.status.content
 
 
 async def test_a_member_who_leaves_loses_as_a_no_show(arena):

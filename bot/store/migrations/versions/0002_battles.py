@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.Column("status_id", sa.BigInteger),
         sa.Column("wants_thread", sa.Boolean, nullable=False),
         sa.Column("thread_id", sa.BigInteger),
+        sa.Column("prompt_id", sa.BigInteger),
         sa.Column("revision", sa.BigInteger, nullable=False),
         sa.Column("revision_shown", sa.BigInteger, nullable=False),
         sa.Column("cues_posted", sa.BigInteger, nullable=False),

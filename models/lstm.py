@@ -65,6 +65,10 @@ class Conditioner(nn.Module):
         return vector + self.voice.forward(plan.voice) + self.rating.forward(plan.rating) + self.role.forward(plan.role)
 
 
+def weighed(noticed: Tensor, weigh: Tensor) -> Tensor:
+    return noticed.relu() @ weigh / math.sqrt(CRITIC_WIDTH)
+
+
 class Critic(nn.Module):
     """Praise for the word just read. Over a line it sums to the grade expected, counted from a middling one."""
 
@@ -74,7 +78,7 @@ class Critic(nn.Module):
         self.weigh = nn.Parameter(torch.zeros(CRITIC_WIDTH))
 
     def forward(self, features: Tensor) -> Tensor:
-        return functional.gelu(self.notice(features)) @ self.weigh / math.sqrt(CRITIC_WIDTH)
+        return weighed(self.notice(features), self.weigh)
 
 
 class Network(nn.Module):

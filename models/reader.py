@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -12,12 +12,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from models.arrays import Ints
 from models.int8 import SCALE, dequantised
-from models.lstm import Conditioner, Critic, Plan, Shape, embedded
+from models.lstm import Conditioner, Plan, Shape, embedded, weighed
 from models.tokens import LINE_END, MOST_SYLLABLES, VERSE_END
 
 # Without VNNI, 8-bit inputs can overflow the CPU's 16-bit partial sums.
 _SEVEN_BITS = not torch.cpu.get_capabilities().get("avx512_vnni", False)
-ModuleT = TypeVar("ModuleT", bound=torch.nn.Module)
 
 
 class Int8Linear:
@@ -70,14 +69,11 @@ class Reader:
         def linear(name: str, bias: str) -> Int8Linear:
             return Int8Linear(stored[name], stored[name + SCALE], stored[bias].clone())
 
-        def part(module: ModuleT, prefix: str) -> ModuleT:
-            own = {name.removeprefix(prefix): value for name, value in stored.items() if name.startswith(prefix)}
-            module.load_state_dict(dequantised(own))
-            return module.requires_grad_(False)
-
         self.shape = shape
-        self._conditioner = part(Conditioner(shape), "conditioner.")
-        self.praise = part(Critic(shape), "critic.").forward
+        self._conditioner = Conditioner(shape).requires_grad_(False)
+        own = {name.removeprefix("conditioner."): value for name, value in stored.items() if "conditioner." in name}
+        self._conditioner.load_state_dict(dequantised(own))
+        self._notice, self._weigh = linear("critic.notice.weight", "critic.notice.bias"), stored["critic.weigh"].clone()
         self._layers = [
             [linear(f"layers.{depth}.weight_{side}_l0", f"layers.{depth}.bias_{side}_l0") for side in ("ih", "hh")]
             for depth in range(shape.layers)
@@ -115,6 +111,10 @@ class Reader:
     def logits(self, features: Tensor, words: int) -> Tensor:
         """[rows, words], over the clean tokens or over all of them."""
         return self._outputs[words](self._project(features))
+
+    def praise(self, features: Tensor) -> Tensor:
+        """The critic's, for the word that each row has just read."""
+        return weighed(self._notice(features), self._weigh)
 
     def read(self, state: State, lines: Sequence[Script], words: int | None) -> Reading:
         """Go through one line a row. With `words` None the surprise, which costs most, is left at zero."""

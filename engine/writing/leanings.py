@@ -36,8 +36,8 @@ class Leanings(NamedTuple):
         anywhere = taste.whim * chance.standard_normal(len(tokens), np.float32)
         anywhere -= taste.habit_share * habits.of_words(tokens)
         anywhere[:PAUSE] = -NEVER
-        # A key is said where it is cued, and so once or twice.
-        anywhere[[key[0] for key in keys if len(key) == 1]] = -NEVER
+        # A key is said only where it is cued.
+        anywhere[np.isin(palette.stems, [palette.stems[key[0]] for key in keys])] = -NEVER
         as_ending = taste.ending_whim * chance.gumbel(size=len(tokens)).astype(np.float32)
         as_ending -= taste.habit_share * habits.of_words(tokens, ending=True) + NEVER * ~palette.can_end
         as_ending -= taste.weak_ending_cost * (palette.stresses[:, 0] == 0)

@@ -22,8 +22,10 @@ TAIL = MOST_SYLLABLES + REACH + 2
 # Both lines of a couplet may close on one of these, with the rhyme before it: "know me, show me".
 ECHOES = frozenset(("it", "me", "you", "them", "em", "him", "her", "us", *"的了吧呢吗啊呀啦嘛"))
 _STRONG_AT_AN_END = frozenset(("up", "on", "do", "be", "so"))
-# How much of a rhyme a vowel carries; any other has 1.
-_VOWEL_WEIGHTS = {"@": 0.55} | dict.fromkeys(("AY", "EY", "OW", "AW", "OY"), 1.4)
+# How much of a rhyme an English vowel carries. A Mandarin class, which includes its consonant, has 1.
+_LONG_VOWELS = ("AY", "EY", "OW", "AW", "OY")
+_SHORT_VOWELS = ("AA", "AE", "AH", "AO", "EH", "ER", "IH", "IY", "UH", "UW")
+_VOWEL_WEIGHTS = {"@": 0.3} | dict.fromkeys(_SHORT_VOWELS, 0.5) | dict.fromkeys(_LONG_VOWELS, 0.9)
 _INFLECTION = re.compile(r"(?<=...)(ing|ed|e?'?s|e)$")
 
 
@@ -135,9 +137,10 @@ class Palette:
         self.vowels, self.stresses, self.units = (part.copy() for part in np.hsplit(self._table[:, 5:], 3))
         self.vowel_weights = np.array([_VOWEL_WEIGHTS.get(name, 1) for name in self._numbers["vowel"]], np.float32)
         # Words with the same chime rhyme inside a line. It is their long last vowel, or else their last two.
+        is_long = np.array([name in _LONG_VOWELS for name in self._numbers["vowel"]])
         last, before = self.vowels[:, 0], self.vowels[:, 1]
         two = np.where((before >= 0) & self.stresses[:, :2].any(1), last + (before + 1) * len(self.vowel_weights), -1)
-        self.chimes = np.where((self.stresses[:, 0] == 1) & (self.vowel_weights[last] > 1), last, two)
+        self.chimes = np.where((self.stresses[:, 0] == 1) & is_long[last], last, two)
 
 
 @cache

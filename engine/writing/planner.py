@@ -16,9 +16,13 @@ from engine.writing.scheme import places
 from engine.writing.search import Search
 from engine.writing.taste import Taste
 from engine.writing.writers import Writer
+from models.arrays import Floats
 from models.pack import Pack
+from models.themes import unit
 
 ROOM_BESIDE_A_CUE = 5  # syllables
+LONG_VERSE = 12  # bars; a longer one names its subject twice
+NEIGHBOURS = 40
 
 
 class Planner:
@@ -41,6 +45,7 @@ class Planner:
         self._rhyme_word = palette.add(*brief.rhyme_word) if brief.rhyme_word else None
         if not self._meaning.any():
             self._meaning = pack.themes.vector([word for words in opening for word in words])
+        self._meaning = self._drifted(self._meaning)
         self._prompts = Prompts(palette, pack.themes, self._places, self._meaning, request.explicit)
         self._picker = Picker(self._writer, palette, taste, self._prompts, is_unfit)
 
@@ -63,11 +68,17 @@ class Planner:
                 return None
         return [self._palette.text(line) for line in drafts[0].lines[len(self._opening) :]]
 
+    def _drifted(self, meaning: Floats) -> Floats:
+        """Each seed takes its own angle on a theme. That varies verses with less harm to sense than noise does."""
+        themes, size = self._pack.themes, self._palette.size
+        nearness = themes.meanings[:size] @ meaning * self._palette.is_content[:size]
+        neighbour = self._chance.choice(np.argsort(-nearness)[:NEIGHBOURS])
+        return unit(meaning + self._taste.drift * themes.meanings[neighbour]) if meaning.any() else meaning
+
     def _cues(self, taken: int | None) -> dict[int, Line]:
         """Which bar says which key: the first early, and any others at the start of a later stretch."""
         free = np.array([bar for bar in range(len(self._opening), len(self._places)) if bar != taken], np.int64)
-        twice = len(self._keys) == 1 and len(free) >= 8 and self._chance.random() < 0.4
-        keys = self._keys * 2 if twice else self._keys
+        keys = self._keys * 2 if len(self._keys) == 1 and len(free) > LONG_VERSE else self._keys
         stretches = np.array_split(free, max(1, min(len(keys), len(free))))
         # A line that has no rhyme to meet has more ways to work a key in.
         bars = [

@@ -17,9 +17,9 @@ from models.language import LanguageCode
 from models.pack import load_pack
 from models.training.songs import house_songs
 
-STEP = 0.2  # nats added for each use
-ALLOWANCE = 0.002  # uses a verse that any phrase may have, beyond the house's rate
-HOUSE_SHARE = 0.7
+STEP = 0.3  # nats added for each use
+ALLOWANCE = 0.006  # uses a verse that any phrase may have, beyond the house's rate
+HOUSE_SHARE = 1.0
 
 
 def practise(language: LanguageCode, house: Path, verses: int, seed: int) -> None:

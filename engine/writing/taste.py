@@ -6,35 +6,36 @@ from dataclasses import dataclass, replace
 @dataclass(frozen=True)
 class Taste:
     # Rhyme
-    depth_rewards: tuple[float, ...] = (1.0, 5.5, 2.0, 1.5)  # for the first matching syllable, the second, ...
+    depth_rewards: tuple[float, ...] = (1.0, 5.0, 2.0, 1.0)  # for the first matching syllable, the second, ...
     needed_share: float = 0.2  # of those, for syllables up to the last stress
     consonant_reward: float = 3.0  # for the same consonants at the end
     strength_reward: float = 4.0  # times the rhyme model's verdict on the finished pair
     inner_reward: float = 1.0  # for a word that chimes with one nearby
-    weak_ending_cost: float = 1.0  # unchecked, every line ends like "morning" and the verse turns to singsong
+    weak_ending_cost: float = 2.0  # unchecked, every line ends like "morning" and the verse turns to singsong
     ending_words: int = 2  # how much of two endings is chosen together
 
     # Line
-    syllables: int = 11
-    syllable_credit: float = 1.9  # what a syllable costs on average, so that part-written lines can be compared
-    word_reward: float = 0.3
-    theme_reward: float = 3.0  # once a line
-    repeat_cost: float = 3.5  # for a content word that the verse has used
+    syllables: int = 10
+    syllable_credit: float = 1.6  # what a syllable costs on average, so that part-written lines can be compared
+    word_reward: float = 0.6
+    theme_reward: float = 2.5  # once a line
+    repeat_cost: float = 5.0  # for a content word that the verse has used
     opener_cost: float = 2.0  # for opening as an earlier line did
-    whim: float = 0.3  # the seed's liking for each word
-    ending_whim: float = 0.9
+    drift: float = 0.4  # how far the seed turns the theme towards one of its neighbours
+    whim: float = 0.15  # the seed's liking for each word
+    ending_whim: float = 0.6
     second_opinion: float = 0.8  # the forward reading's weight; the backward one has 1
-    critic_share: float = 4.0  # for a grade's worth of praise
+    critic_share: float = 10.0  # for a grade's worth of praise
     habit_share: float = 1.0
 
     # Effort
-    hopeless: float = 10.0  # how far behind the best a part-written line is dropped
-    endings: int = 48
-    pairs: int = 24
-    beam: int = 32
-    alike: int = 4  # rows of the beam that may share a draft and a last word
-    shortlist: int = 14
-    drafts: int = 6
+    hopeless: float = 8.0  # how far behind the best a part-written line is dropped
+    endings: int = 36
+    pairs: int = 16
+    beam: int = 22
+    alike: int = 3  # rows of the beam that may share a draft and a last word
+    shortlist: int = 10
+    drafts: int = 5
 
 
 _TIGHT = Taste()

@@ -26,6 +26,8 @@ from models.training.songs import Song, corpus_songs, graded_songs, house_songs,
 from models.vocabulary import Vocabulary, pieces
 
 HOUSE_WEIGHT = 12  # a use in the project's own verses counts this much towards a place in the vocabulary
+EVERYDAY_WORDS = 2500  # a default verse may use these, and what the house has said twice
+MOST_CLEAN_WORDS = 7000  # rarer ones are known too poorly to be used well, and each one slows the search
 COMMON_ENDINGS = 30_000
 
 
@@ -51,12 +53,12 @@ def choose_vocabulary(songs: list[Song], recipe: Recipe, language: Language) -> 
                 merit[part] += merit[word]
     fit = (word for word, _ in merit.most_common() if is_native(word, language) and rate(word) < Rating.FORBIDDEN)
     chosen = [word for word, _ in zip(fit, range(recipe.vocabulary - len(MARKERS)), strict=False)]
-    everyday = set(top_n_list(language.code, 6000))
+    everyday = set(top_n_list(language.code, EVERYDAY_WORDS))
     spelled = {char for word in house_counts for char in word}
     clean = {
         word
         for word in chosen
-        if (house_counts[word] or word in everyday or (len(word) == 1 and word in spelled and not word.isascii()))
+        if (house_counts[word] > 1 or word in everyday or (len(word) == 1 and word in spelled and not word.isascii()))
         and not unfit_for_clean_verse(word)
     }
     words = [*MARKERS, *sorted(chosen, key=lambda word: word not in clean)]
@@ -72,7 +74,7 @@ def choose_vocabulary(songs: list[Song], recipe: Recipe, language: Language) -> 
             else "|".join(f"{s.vowel}/{s.stressed:d}/{s.coda}" for s in language.pronounce(word)[0])
             for word in words
         ],
-        clean=len(MARKERS) + len(clean),
+        clean=min(len(MARKERS) + len(clean), MOST_CLEAN_WORDS),
     )
 
 

@@ -9,6 +9,7 @@ from discord.ext import commands
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from bot.bans import Bans
 from bot.dispatcher import Dispatcher
 from bot.feature import Feature
 from bot.forms import Forms
@@ -56,12 +57,14 @@ class Sixteen(commands.AutoShardedBot):
         self.dispatcher = Dispatcher(store, settings.lease)
         self.orders = Orders(store, queue, self.dispatcher, settings)
         self.rulebook = Rulebook(store)
+        self.bans = Bans()
         self.forms = Forms()
         self.add_listener(self.forms.receive, "on_interaction")
         self.features = [feature(self) for feature in features]
 
     async def setup_hook(self) -> None:
         await self.rulebook.load()
+        await self.bans.load(self.store)
         for feature in self.features:
             await self.add_cog(feature)
         assert isinstance(self.tree, Tree)

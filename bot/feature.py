@@ -19,6 +19,9 @@ class Feature(commands.Cog):
     def __init__(self, bot: "Sixteen") -> None:
         self.bot = bot
 
+    async def expel(self, session: AsyncSession, guild_id: int, user_id: int) -> None:
+        """Take a member who has just been banned out of whatever is still going."""
+
     async def forget_member(self, session: AsyncSession, user_id: int) -> None:
         """Delete what this feature holds about a member, on every server."""
 

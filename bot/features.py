@@ -5,6 +5,13 @@ from bot.battle.standings import Standings
 from bot.daily.commands import Daily
 from bot.feature import Feature
 from bot.help import Help
+from bot.league.seasons import Seasons
+from bot.league.tournaments import Tournaments
+from bot.league.voting import Voting
+from bot.league.weekly import Weekly
+from bot.moderation.commands import Moderation
+from bot.moderation.log import ModLog
+from bot.moderation.reports import Reports
 from bot.privacy import Privacy
 from bot.rap import Rap
 from bot.rhymes import Rhymes
@@ -17,6 +24,13 @@ FEATURES: tuple[type[Feature], ...] = (
     Rhymes,
     Battles,
     Standings,
+    Tournaments,
+    Weekly,
+    Seasons,
+    Voting,
+    Moderation,
+    ModLog,
+    Reports,
     Daily,
     ServerSettings,
     Privacy,

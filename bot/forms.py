@@ -27,6 +27,7 @@ class Forms:
         if name in self._handlers:
             typed = dict(_typed(data["components"]))
             try:
+                interaction.client.bans.check(interaction, "bot")
                 await self._handlers[name](interaction, subject, typed)
             except Exception as error:
                 await report_error(interaction, error, typed="\n".join(typed.values()))

@@ -16,6 +16,7 @@ from bot.client import Sixteen
 from bot.dispatcher import set_timer
 from bot.errors import Objection, answering_errors
 from bot.feature import Feature
+from bot.moderation.reports import ReportButton
 from bot.orders import Order
 from bot.replies import Answer, Reply, may_attach, order_reply, reply_with
 from bot.rules import server_of
@@ -67,6 +68,7 @@ class AgainButton(discord.ui.DynamicItem[discord.ui.Button[discord.ui.View]], te
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
         async with answering_errors(interaction):
+            interaction.client.bans.check(interaction, "bot")
             async with interaction.client.store.begin() as session:
                 past = await session.get(PastRequest, self.request_id)
             if past is None or past.guild_id != server_of(interaction):
@@ -117,6 +119,8 @@ class Rap(Feature):
             )
             await set_timer(session, _EXPIRE, order.id, utcnow() + KEPT_FOR)
         view = discord.ui.View(timeout=None).add_item(AgainButton(order.id, say(reply.locale, "rap.again")))
+        if order.guild_id:
+            view.add_item(ReportButton(reply.locale))
         heading = say(
             reply.locale, "rap.title" if job.title else "rap.untitled", bars=len(verse.lines), theme=plain(job.title)
         )

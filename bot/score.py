@@ -11,6 +11,7 @@ from bot.client import Sixteen
 from bot.errors import Objection
 from bot.feature import Feature
 from bot.forms import show_form
+from bot.moderation.reports import report_view
 from bot.orders import Order
 from bot.replies import Answer, Reply, may_attach, order_reply, reply_with
 from bot.text import as_shown, plain
@@ -87,4 +88,5 @@ class Score(Feature):
 
     async def _present(self, _: Order, reply: Reply, scored: Scored) -> Answer:
         verse = "\n".join(f"`{line.letter}` {plain(line.text)}" for line in scored.scorecard.lines)
-        return Answer(f"{describe_scorecard(reply.locale, scored.scorecard)}\n\n{verse}", scored.card)
+        view = report_view(reply.locale) if reply.channel_id else None
+        return Answer(f"{describe_scorecard(reply.locale, scored.scorecard)}\n\n{verse}", scored.card, view)

@@ -79,6 +79,12 @@ class _CatalogueTranslator(app_commands.Translator):
 
 
 class Tree(app_commands.CommandTree["Sixteen"]):
+    async def interaction_check(self, interaction: "discord.Interaction[Sixteen]", /) -> bool:
+        # A ban does not take away the right to have one's data deleted.
+        if interaction.command is None or interaction.command.name != "forget":
+            self.client.bans.check(interaction, "bot")
+        return True
+
     async def on_error(self, interaction: "discord.Interaction[Sixteen]", error: app_commands.AppCommandError) -> None:
         await report_error(interaction, error)
 

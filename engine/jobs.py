@@ -64,6 +64,31 @@ class RhymesJob(Payload):
     blocked_words: tuple[str, ...] = ()
 
 
+class Slot(Payload):
+    """A place in a bracket. One with no seed is a bye, or is not filled yet."""
+
+    name: str = ""
+    seed: int | None = None
+    lost: bool = False
+
+
+class BracketJob(Payload):
+    lane: ClassVar[Lane] = "short"
+    kind: Literal["bracket"] = "bracket"
+    headings: list[str]
+    columns: list[list[Slot]]
+    """Each is half as long as the one before it, down to the champion's one slot."""
+    nameless: str
+    """Stands for a name of which the font can draw nothing."""
+    traditional: bool
+    alt: str
+
+
+class Drawn(Payload):
+    kind: Literal["drawn"] = "drawn"
+    picture: Picture
+
+
 class Verse(Payload):
     kind: Literal["verse"] = "verse"
     lines: list[str]
@@ -88,8 +113,8 @@ class Refused(Payload):
     code: str
 
 
-Job = VerseJob | RebuttalJob | ScoreJob | RhymesJob
-Outcome = Verse | Scored | Rhymed | Refused
+Job = VerseJob | RebuttalJob | ScoreJob | RhymesJob | BracketJob
+Outcome = Verse | Scored | Rhymed | Drawn | Refused
 
 JOB: TypeAdapter[Job] = TypeAdapter(Annotated[Job, Field(discriminator="kind")])
 OUTCOME: TypeAdapter[Outcome] = TypeAdapter(Annotated[Outcome, Field(discriminator="kind")])

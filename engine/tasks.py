@@ -3,9 +3,12 @@
 import logging
 
 from engine.blocklist import holds_blocked_word
+from engine.bracket import draw_bracket
 from engine.card import draw_card
 from engine.jobs import (
     TRIES_A_ROUND,
+    BracketJob,
+    Drawn,
     Job,
     Outcome,
     Picture,
@@ -46,6 +49,8 @@ def perform(job: Job) -> Outcome:
             return Scored(scorecard=scorecard, card=draw(scorecard, scorecard.theme) if job.card else None)
         case RhymesJob():
             return _look_up(job)
+        case BracketJob():
+            return Drawn(picture=draw_bracket(job))
 
 
 def draw(verse: Scorecard | list[str], title: str | None) -> Picture | None:

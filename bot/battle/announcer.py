@@ -3,12 +3,9 @@
 Each step is recorded after Discord has taken it. A step repeated after a crash carries the same nonce.
 """
 
-import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
-from weakref import WeakValueDictionary
 
 import discord
 from discord.utils import utcnow
@@ -16,16 +13,15 @@ from sqlalchemy import select, update
 
 from bot.battle.ledger import TIMER, Bout, changing, read
 from bot.battle.posts import Post, Wording
-from bot.battle.rules import CallOff, Foul
+from bot.battle.rules import CallOff
+from bot.battle.stepper import Stepper
 from bot.battle.tables import BattleRow, Entry, Seat
 from bot.client import Sixteen
-from bot.dispatcher import set_timer
 from bot.replies import AUTOMOD_BLOCKED, card_file, is_passing
 from bot.text import pour
 
 log = logging.getLogger(__name__)
 
-_LOOK_AGAIN = timedelta(seconds=1)
 _DELETED = {10003, 10004, 10008}
 _THREAD_EXISTS, _THREAD_ARCHIVED = 160004, 50083
 
@@ -33,23 +29,10 @@ _THREAD_EXISTS, _THREAD_ARCHIVED = 160004, 50083
 class Announcer:
     def __init__(self, bot: Sixteen) -> None:
         self._bot = bot
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        bot.dispatcher.on(TIMER, self._fire)
-
-    async def _fire(self, subject: str) -> None:
-        if (turn := self._turns.get(int(subject))) and turn.locked():
-            # A move has set the timer again while posting is under way. Waiting here would hold up other timers.
-            async with self._bot.store.begin() as session:
-                await set_timer(session, TIMER, subject, utcnow() + _LOOK_AGAIN)
-        else:
-            await self.advance(int(subject))
+        self._stepper = Stepper(bot, TIMER, self._step)
 
     async def advance(self, battle_id: int) -> None:
-        """Raises only what may pass, and the battle's timer then tries again."""
-        async with self._turns.setdefault(battle_id, asyncio.Lock()):
-            with suppress(Foul):  # the server's data has been deleted
-                while await self._step(battle_id):
-                    pass
+        await self._stepper.advance(battle_id)
 
     async def _step(self, battle_id: int) -> bool:
         async with changing(self._bot, battle_id, announcing=True) as bout:
@@ -110,17 +93,21 @@ class Announcer:
         if row.prompt_id:
             with suppress(discord.HTTPException):  # its buttons would only say that they have closed
                 await self._edit(place, row.prompt_id, wording.closed(bout.battle.cues[index - 1]))
-        post, refusal, prompt_id = wording.cue(cue, entries, seats), None, None
+        post, refusal, message_id = wording.cue(cue, entries, seats), None, None
         try:
             if post:
-                message = await self._send(place, post, f"battle {battle_id} {index}")
-                prompt_id = message.id if post.view else None
+                message_id = (await self._send(place, post, f"battle {battle_id} {index}")).id
         except discord.HTTPException as error:
             refusal = _lasting_code(row, error)
         async with changing(self._bot, battle_id, announcing=True) as latest:
             if latest.row.cues_posted > index:
                 return
-            latest.row.cues_posted, latest.row.prompt_id = index + 1, prompt_id
+            latest.row.cues_posted, latest.row.prompt_id = (
+                index + 1,
+                message_id if cue.kind in ("turn", "vote") else None,
+            )
+            if post and post.scorecards:
+                latest.row.cards_id = message_id
             its_entries = update(Entry).filter_by(battle_id=battle_id)
             if cue.kind == "ending":
                 await latest.session.execute(its_entries.values(judgement=None))
@@ -129,7 +116,8 @@ class Announcer:
             elif refusal is not None:
                 latest.battle.call_off(_reason(refusal))
             elif cue.kind == "verse" and post:
-                await latest.session.execute(its_entries.filter_by(seat=cue.seat, round=cue.round).values(shown=True))
+                its_verse = its_entries.filter_by(seat=cue.seat, round=cue.round)
+                await latest.session.execute(its_verse.values(shown=True, message_id=message_id))
 
     async def _edit(self, channel_id: int, message_id: int, post: Post) -> None:
         message = self._bot.get_partial_messageable(channel_id).get_partial_message(message_id)

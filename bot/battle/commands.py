@@ -1,10 +1,7 @@
 """/battle: starting one, turning challenges off, and the moderators' two commands."""
 
-import random
 import secrets
 from contextlib import suppress
-from datetime import timedelta
-from typing import get_args
 
 import discord
 from discord import app_commands
@@ -14,82 +11,33 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.battle import ledger
 from bot.battle.announcer import Announcer
+from bot.battle.hosting import (
+    Bars,
+    Number,
+    Rounds,
+    Theme,
+    check_permissions,
+    may_open_thread,
+    offering_terms,
+    read_terms,
+)
 from bot.battle.judging import take_outcomes
 from bot.battle.moves import Interaction, Moves, calling_fouls, confirm, stage_name, think, wording_for
 from bot.battle.posts import controls
-from bot.battle.rules import MAX_ROUNDS, Battle, Contender, Format, Foul, Terms
+from bot.battle.rules import Battle, Contender, Foul
 from bot.battle.tables import Ballot, BattleRow, Entry, OptOut, Rating, Seat
-from bot.catalogue import locale_for, locale_of, say
-from bot.daily.schedule import built_in_themes
-from bot.errors import Objection, name_permissions
+from bot.catalogue import say
+from bot.errors import Objection
 from bot.feature import Feature
+from bot.moderation.authority import check_moderator, check_season
+from bot.moderation.log import record
 from bot.store.table import insert
-from bot.tree import choices
-from engine.request import MAX_BARS, MAX_THEME, MIN_BARS
-from models.language import LanguageCode
 
-MINUTES = ("2", "5", "10", "15", "30", "60", "180", "720", "1440", "2880", "4320")
 MOST_HOSTED = 3
-
-_DEFAULT_MINUTES: dict[Format, tuple[int, int]] = {"duel": (15, 10), "bot": (15, 2), "open": (60, 60)}
-
-Theme = app_commands.Range[str, 1, MAX_THEME]
-Bars = app_commands.Range[int, MIN_BARS, MAX_BARS]
-Rounds = app_commands.Range[int, 1, MAX_ROUNDS]
-Number = app_commands.Range[int, 1, 10**9]
-
-_offering_terms = app_commands.choices(
-    language=choices("language", *get_args(LanguageCode)),
-    time=choices("minutes", *MINUTES),
-    vote=choices("minutes", *MINUTES),
-)
-
-
-def _terms(
-    interaction: Interaction,
-    format: Format,
-    rounds: int,
-    bars: int | None,
-    theme: str | None,
-    language: str | None,
-    time: str | None,
-    vote: str | None,
-) -> Terms:
-    house = interaction.client.rulebook.rules(interaction)
-    request = house.verse_request(locale_of(interaction), theme=theme, language=language, bars=bars)
-    theme = request.theme
-    if theme and not house.allows(theme):
-        raise Objection("battle.theme_not_allowed")
-    if format == "open" and not theme:
-        themes = built_in_themes(locale_for(request.language, request.script))
-        theme = random.choice([one for one in themes if house.allows(one)] or [""]) or None
-    to_write, to_vote = _DEFAULT_MINUTES[format]
-    return Terms(
-        **request.model_dump(include={"bars", "language", "script", "explicit"}),
-        format=format,
-        rounds=rounds,
-        theme=theme,
-        time_to_write=timedelta(minutes=int(time or to_write)),
-        time_to_vote=timedelta(minutes=int(vote or to_vote)),
-        blocked_words=house.blocked_words,
-    )
 
 
 def _contender(interaction: Interaction, member: discord.abc.User) -> Contender:
     return Contender(member=member.id, name=stage_name(interaction, member))
-
-
-def _check_permissions(interaction: Interaction) -> None:
-    sending = "send_messages_in_threads" if isinstance(interaction.channel, discord.Thread) else "send_messages"
-    needed = ("view_channel", sending, "embed_links")
-    if missing := [name for name in needed if not getattr(interaction.app_permissions, name)]:
-        raise Objection("battle.cannot_post", permissions=name_permissions(locale_of(interaction), missing))
-
-
-def _may_open_thread(interaction: Interaction) -> bool:
-    granted = interaction.app_permissions
-    in_text_channel = isinstance(interaction.channel, discord.TextChannel)
-    return in_text_channel and granted.create_public_threads and granted.send_messages_in_threads
 
 
 async def _check_room(session: AsyncSession, guild_id: int, battle: Battle) -> None:
@@ -105,13 +53,6 @@ async def _check_room(session: AsyncSession, guild_id: int, battle: Battle) -> N
             raise Objection("battle.already_challenged")
 
 
-def _check_moderator(interaction: Interaction, row: BattleRow) -> None:
-    """Manage Messages can be granted for one channel, so it counts only where the battle is."""
-    granted, is_here = interaction.permissions, interaction.channel_id in (row.channel_id, row.thread_id)
-    if not (granted.administrator or granted.manage_guild or (granted.manage_messages and is_here)):
-        raise Objection("battle.not_moderator")
-
-
 class Battles(Feature):
     group = app_commands.Group(name="battle", description=say("en", "command.battle.description"))
 
@@ -121,7 +62,7 @@ class Battles(Feature):
         take_outcomes(self.bot)
 
     @group.command()
-    @_offering_terms
+    @offering_terms
     async def duel(
         self,
         interaction: Interaction,
@@ -132,16 +73,19 @@ class Battles(Feature):
         language: str | None = None,
         time: str | None = None,
         vote: str | None = None,
+        judges: bool = False,
     ) -> None:
         if member.bot:
             raise Objection("battle.no_bots")
-        terms = _terms(interaction, "duel", rounds, bars, theme, language, time, vote)
+        if self.bot.bans.covers(interaction.guild_id, member.id, "battles"):
+            raise Objection("mod.banned.opponent")
+        terms = await read_terms(interaction, "duel", rounds, bars, theme, language, time, vote, judges)
         rivals = _contender(interaction, interaction.user), _contender(interaction, member)
         async with calling_fouls(interaction):
             await self._start(interaction, Battle.duel(terms, *rivals, utcnow()))
 
     @group.command(name="bot")
-    @_offering_terms
+    @offering_terms
     async def against_bot(
         self,
         interaction: Interaction,
@@ -153,12 +97,12 @@ class Battles(Feature):
         vote: str | None = None,
     ) -> None:
         assert self.bot.user is not None
-        terms = _terms(interaction, "bot", rounds, bars, theme, language, time, vote)
+        terms = await read_terms(interaction, "bot", rounds, bars, theme, language, time, vote)
         member = _contender(interaction, interaction.user)
         await self._start(interaction, Battle.against_bot(terms, member, self.bot.user.display_name, utcnow()))
 
     @group.command(name="open")
-    @_offering_terms
+    @offering_terms
     async def open_round(
         self,
         interaction: Interaction,
@@ -167,8 +111,9 @@ class Battles(Feature):
         language: str | None = None,
         time: str | None = None,
         vote: str | None = None,
+        judges: bool = False,
     ) -> None:
-        terms = _terms(interaction, "open", 1, bars, theme, language, time, vote)
+        terms = await read_terms(interaction, "open", 1, bars, theme, language, time, vote, judges)
         await self._start(interaction, Battle.open_round(terms, interaction.user.id, utcnow()))
 
     @group.command()
@@ -185,7 +130,8 @@ class Battles(Feature):
         await think(interaction)
         async with calling_fouls(interaction, number), ledger.changing(self.bot, number, interaction.guild_id) as bout:
             if bout.battle.host != interaction.user.id or bout.battle.standing:
-                _check_moderator(interaction, bout.row)
+                check_moderator(interaction, bout.row.channel_id, bout.row.thread_id)
+                await record(bout.session, interaction, "cancel", number=number)
             bout.battle.cancel()
         await confirm(interaction, "cancel", number=number)
 
@@ -193,19 +139,22 @@ class Battles(Feature):
     async def void(self, interaction: Interaction, number: Number) -> None:
         await think(interaction)
         async with calling_fouls(interaction, number), ledger.changing(self.bot, number, interaction.guild_id) as bout:
-            _check_moderator(interaction, bout.row)
+            check_moderator(interaction, bout.row.channel_id, bout.row.thread_id)
+            check_season(bout.row)
             bout.battle.void()
+            await record(bout.session, interaction, "void", number=number)
         await confirm(interaction, "void", number=number)
 
     async def _start(self, interaction: Interaction, battle: Battle) -> None:
         guild_id, channel_id, rulebook = interaction.guild_id, interaction.channel_id, self.bot.rulebook
         assert guild_id is not None and channel_id is not None
-        _check_permissions(interaction)
+        self.bot.bans.check(interaction, "battles")
+        check_permissions(interaction)
         rulebook.take_turn(interaction, rulebook.rules(interaction))
         await think(interaction)
         async with self.bot.store.begin() as session:
             await _check_room(session, guild_id, battle)
-            number = await ledger.create(session, battle, guild_id, channel_id, _may_open_thread(interaction))
+            number = await ledger.create(session, battle, guild_id, channel_id, may_open_thread(interaction))
         with suppress(discord.HTTPException, OSError):  # the battle's timer tries again
             await self.announcer.advance(number)
         async with self.bot.store.begin() as session:
@@ -232,6 +181,17 @@ class Battles(Feature):
         for number in numbers:
             async with ledger.changing(self.bot, number) as bout:
                 bout.battle.call_off("deleted")
+
+    async def expel(self, session: AsyncSession, guild_id: int, user_id: int) -> None:
+        live = select(BattleRow.id).filter_by(guild_id=guild_id, ended_at=None).order_by(BattleRow.id)
+        await session.execute(
+            delete(Ballot).where(Ballot.voter_id == user_id, Ballot.battle_id.in_(live), ~Ballot.struck)
+        )
+        for number in (await session.scalars(live.join(Seat).filter_by(user_id=user_id))).all():
+            bout = await ledger.load(session, number)
+            if (seat := bout.battle.seat_of(user_id)) is not None:
+                bout.battle.disqualify(seat)
+            await ledger.save(self.bot, bout)
 
     async def forget_member(self, session: AsyncSession, user_id: int) -> None:
         self.moves.forget(user_id)

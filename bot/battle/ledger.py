@@ -17,7 +17,7 @@ from bot.orders import Order
 from engine.jobs import Job, RebuttalJob, ScoreJob
 from engine.request import VerseRequest
 
-TIMER = "battle.advance"
+TIMER, TOURNAMENT_TIMER = "battle.advance", "tournament.advance"
 SCORE_ORDER, REBUTTAL_ORDER = "battle.score", "battle.rebuttal"
 
 _SHORTEST_REBUTTAL = 4
@@ -54,8 +54,8 @@ async def load(session: AsyncSession, battle_id: int, guild_id: int | None = Non
     """The whole battle, to be changed and saved."""
     bout = await read(session, battle_id, guild_id, shared=False)
     if bout.battle.phase == "voting":
-        ballots = await session.execute(select(Ballot.voter_id, Ballot.seat).filter_by(battle_id=battle_id))
-        bout.battle.ballots = dict(ballots.all())
+        ballots = select(Ballot.voter_id, Ballot.seat).filter_by(battle_id=battle_id, struck=False)
+        bout.battle.ballots = dict((await session.execute(ballots)).all())
     return bout
 
 
@@ -71,11 +71,20 @@ async def changing(
         await bot.orders.send(order)
 
 
-async def create(session: AsyncSession, battle: Battle, guild_id: int, channel_id: int, wants_thread: bool) -> int:
+async def create(
+    session: AsyncSession,
+    battle: Battle,
+    guild_id: int,
+    channel_id: int,
+    wants_thread: bool,
+    tournament_id: int | None = None,
+) -> int:
     row = BattleRow(
         guild_id=guild_id,
         host_id=battle.host,
         state=battle.model_dump(mode="json"),
+        began_at=utcnow(),
+        tournament_id=tournament_id,
         channel_id=channel_id,
         wants_thread=wants_thread,
         revision=1,
@@ -90,7 +99,8 @@ async def create(session: AsyncSession, battle: Battle, guild_id: int, channel_i
     return row.id
 
 
-async def save(bot: Sixteen, bout: Bout, *, announcing: bool = False) -> None:
+async def save(bot: Sixteen, bout: Bout, *, announcing: bool = False, rating_again: bool = True) -> None:
+    """Whoever changes many results turns `rating_again` off, and calls `rate_again` once."""
     row, battle = bout.row, bout.battle
     if (state := battle.model_dump(mode="json")) != row.state:
         before = Battle.model_validate(row.state)
@@ -100,8 +110,10 @@ async def save(bot: Sixteen, bout: Bout, *, announcing: bool = False) -> None:
         seats = await _copy_seats(bout)
         if battle.result and battle.result.rated and not before.result:
             await rate_battle(bout.session, row.guild_id, [seat for seat in seats if seat.rated_place])
-        elif before.result and before.result.rated and not battle.result:
+        elif before.result and before.result.rated and battle.result != before.result and rating_again:
             await rate_again(bout.session, row.guild_id)
+        if row.tournament_id and (battle.result, battle.called_off) != (before.result, before.called_off):
+            await set_timer(bout.session, TOURNAMENT_TIMER, row.tournament_id, utcnow())
         if battle.phase != before.phase:
             await _order_work(bot, bout)
     # The announcer keeps its claim on the timer until it has caught up, so that a failure is retried with a delay.

@@ -10,6 +10,7 @@ from cachetools import TTLCache
 from discord.utils import utcnow
 from sqlalchemy import select
 
+from bot.battle.electorate import check_voter
 from bot.battle.ledger import Bout, changing, read
 from bot.battle.posts import Wording, button, controls
 from bot.battle.rules import Foul
@@ -81,12 +82,11 @@ async def _vote(interaction: Interaction, battle_id: int, position: int) -> None
     async with interaction.client.store.begin() as session:
         bout = await read(session, battle_id, interaction.guild_id)
         seat = bout.battle.vote(voter, position, now)
-        await session.execute(
-            insert(session, Ballot).on_conflict_do_update(
-                index_elements=["battle_id", "voter_id"], set_={"seat": seat}
-            ),
-            {"battle_id": battle_id, "voter_id": voter, "seat": seat},
-        )
+        await check_voter(session, interaction.user, bout)
+        ballot = insert(session, Ballot).values(battle_id=battle_id, voter_id=voter, seat=seat)
+        ballot = ballot.on_conflict_do_update(index_elements=["battle_id", "voter_id"], set_={"seat": seat})
+        if await session.scalar(ballot.returning(Ballot.struck)):
+            raise Foul("struck")
     await confirm(interaction, "vote", name=plain(wording_for(interaction, bout).label(seat)))
 
 
@@ -127,6 +127,7 @@ class Moves:
             return
         battle_id, action, detail = int(control[1]), control[2], int(control[3])
         async with answering_errors(interaction), calling_fouls(interaction, battle_id):
+            self._bot.bans.check(interaction, "battles")
             match action:
                 case "accept" | "decline":
                     await _answer_challenge(interaction, battle_id, action)
@@ -163,6 +164,7 @@ class Moves:
     async def _receive_verse(self, interaction: Interaction, subject: str, typed: dict[str, str]) -> None:
         battle_id, round = map(int, subject.split(":"))
         now, member = utcnow(), interaction.user.id
+        self._bot.bans.check(interaction, "battles")
         self._refused[battle_id, round, member] = typed["verse"]
         await think(interaction)
         async with calling_fouls(interaction, battle_id), changing(self._bot, battle_id, interaction.guild_id) as bout:

@@ -9,9 +9,10 @@ import discord
 from discord import ButtonStyle
 from discord.utils import format_dt
 
-from bot.battle.rules import MAX_ENTRANTS, MIN_VOTERS_TO_RATE, Battle, Cue, Result
+from bot.battle.rules import MAX_ENTRANTS, Battle, Cue, Result, Terms
 from bot.battle.tables import BattleRow, Entry, Seat
 from bot.catalogue import Locale, locale_for, say
+from bot.moderation.reports import report_view
 from bot.score import describe_scorecard
 from bot.text import plain
 from engine.jobs import Scored
@@ -47,6 +48,21 @@ def minutes(span: timedelta) -> int:
     return span // timedelta(minutes=1)
 
 
+def describe_terms(locale: Locale, terms: Terms) -> list[str]:
+    def fact(key: str, **values: object) -> str:
+        return say(locale, f"battle.terms.{key}", **values)
+
+    facts = [fact("theme", theme=plain(terms.theme))] if terms.theme else []
+    facts += [fact("rounds", rounds=terms.rounds)] if terms.rounds > 1 else []
+    facts += [
+        fact("bars", bars=terms.bars),
+        say(locale, f"choice.language.{terms.language}"),
+        fact("write", time=say(locale, f"choice.minutes.{minutes(terms.time_to_write)}")),
+        fact("vote", time=say(locale, f"choice.minutes.{minutes(terms.time_to_vote)}")),
+    ]
+    return facts + ([fact("judges", role=terms.judges)] if terms.judges else [])
+
+
 class Wording:
     def __init__(self, row: BattleRow, battle: Battle, locale: Locale | None = None) -> None:
         self.row, self.battle, self.terms = row, battle, battle.terms
@@ -71,15 +87,9 @@ class Wording:
         return self.say("title.duel", number=self.row.id, one=self.name(0), other=self.name(1))
 
     def status(self) -> Post:
-        battle, terms = self.battle, self.terms
-        facts = [self.say("terms.theme", theme=plain(terms.theme))] if terms.theme else []
-        facts += [self.say("terms.rounds", rounds=terms.rounds)] if terms.rounds > 1 else []
-        facts += [
-            self.say("terms.bars", bars=terms.bars),
-            say(self.locale, f"choice.language.{terms.language}"),
-            self.say("terms.write", time=say(self.locale, f"choice.minutes.{minutes(terms.time_to_write)}")),
-            self.say("terms.vote", time=say(self.locale, f"choice.minutes.{minutes(terms.time_to_vote)}")),
-        ]
+        battle = self.battle
+        facts = [self.say("terms.tournament", number=self.row.tournament_id)] if self.row.tournament_id else []
+        facts += describe_terms(self.locale, self.terms)
         lines = [f"### {plain(self.title())}", "-# " + " · ".join(facts), self._phase()]
         if self.row.thread_id and battle.called_off != "deleted":
             lines.append(self.say("status.thread", thread=f"<#{self.row.thread_id}>"))
@@ -93,7 +103,8 @@ class Wording:
             return self.say(f"called_off.{battle.called_off}", name=self._names(blocked))
         winners = battle.result.winners
         losers = [seat for seat in battle.result.places if seat not in winners]
-        return self.say(f"verdict.{battle.result.verdict}", winner=self._names(winners), loser=self._names(losers))
+        verdict = "panel" if self.terms.judges and battle.result.verdict == "crowd" else battle.result.verdict
+        return self.say(f"verdict.{verdict}", winner=self._names(winners), loser=self._names(losers))
 
     def write_button(self) -> discord.ui.Button[Any]:
         label = self.say("button.enter" if self.battle.is_open_round else "button.write")
@@ -173,7 +184,7 @@ class Wording:
         for key, numbers in (("flag.lifted", lifted), ("flag.recycled", entry.recycled)):
             if numbers:
                 lines.append(self.say(key, lines=self._listed(numbers)))
-        return Post("\n".join(lines))
+        return Post("\n".join(lines), report_view(self.locale))
 
     def _result(self, result: Result, entries: Sequence[Entry], seats: Sequence[Seat]) -> Post:
         ranking = sorted(result.places, key=result.places.__getitem__)
@@ -181,8 +192,8 @@ class Wording:
             return Post(self.ending())
         lines = [self.ending(), *(self._placing(result, seats[seat]) for seat in ranking)]
         if not result.rated:
-            against_bot = self.terms.format == "bot"
-            lines.append(self.say("result.unrated_bot" if against_bot else "result.unrated", voters=MIN_VOTERS_TO_RATE))
+            why = "unrated_bot" if self.terms.format == "bot" else "unrated_panel" if self.terms.judges else "unrated"
+            lines.append(self.say(f"result.{why}", voters=self.terms.voters_to_rate))
         podium = [one for seat in ranking[:_PODIUM] for one in entries if one.seat == seat and one.shown]
         scorecards = [self._scorecard(entry, entry.judgement) for entry in podium if entry.judgement]
         if scorecards:

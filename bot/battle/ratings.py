@@ -10,13 +10,15 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from bot.battle.tables import BattleRow, Rating, Seat
 from bot.store.table import insert
 
+NEWCOMER_POINTS = 1000
+
 _MODEL = PlackettLuce()
 _NEWCOMER = {"mu": _MODEL.mu, "sigma": _MODEL.sigma}
 
 
 def points(rating: Rating) -> int:
     """The rating as members see it: 1000 for a newcomer, and held down by one deviation while it is uncertain."""
-    return round(1000 + 40 * ((rating.mu - rating.sigma) - (_MODEL.mu - _MODEL.sigma)))
+    return round(NEWCOMER_POINTS + 40 * ((rating.mu - rating.sigma) - (_MODEL.mu - _MODEL.sigma)))
 
 
 def _play(seats: Sequence[Seat], ratings: dict[int, Rating]) -> None:
@@ -39,13 +41,13 @@ async def rate_battle(session: AsyncSession, guild_id: int, seats: Sequence[Seat
 
 
 async def rate_again(session: AsyncSession, guild_id: int) -> None:
-    """Replay a server's rated battles in the order in which they ended."""
+    """Replay the season's rated battles in the order in which they ended."""
     everyone = select(Rating).filter_by(guild_id=guild_id).order_by(Rating.user_id).with_for_update()
     stored = list(await session.scalars(everyone))
     history = await session.scalars(
         select(Seat)
         .join(BattleRow)
-        .where(BattleRow.guild_id == guild_id, Seat.rated_place.is_not(None))
+        .where(BattleRow.guild_id == guild_id, BattleRow.season.is_(None), Seat.rated_place.is_not(None))
         .order_by(BattleRow.ended_at, BattleRow.id, Seat.seat)
     )
     ratings: dict[int, Rating] = {}

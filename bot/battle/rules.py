@@ -20,7 +20,7 @@ from models.language import LanguageCode
 
 Format = Literal["duel", "bot", "open"]
 Phase = Literal["challenged", "writing", "answering", "judging", "revealing", "voting", "over"]
-Verdict = Literal["crowd", "tiebreak", "judge", "draw", "no_show", "forfeit"]
+Verdict = Literal["crowd", "tiebreak", "judge", "draw", "no_show", "forfeit", "disqualified", "overruled"]
 CallOff = Literal[
     "declined", "withdrawn", "unanswered", "nobody_wrote", "too_few", "bot_silent", "blocked",
     "deleted", "locked_out", "cancelled", "voided",
@@ -52,6 +52,12 @@ class Terms(BaseModel, frozen=True):
     time_to_vote: timedelta
     explicit: bool = False
     blocked_words: tuple[str, ...] = ()
+    judges: int | None = None
+    """The role that votes in place of the crowd."""
+
+    @property
+    def voters_to_rate(self) -> int:
+        return 1 if self.judges else MIN_VOTERS_TO_RATE
 
 
 class Contender(BaseModel):
@@ -235,6 +241,48 @@ class Battle(BaseModel):
         self.result, self.called_off = None, "voided"
         self.cues.append(Cue(kind="ending"))
 
+    def overrule(self, member: int) -> None:
+        """Put a contender first. The others keep their order."""
+        if self.result is None:
+            raise Foul("no_result")
+        winner, before = self.seat_of(member), self.result.places
+        if winner is None or winner not in before:
+            raise Foul("not_placed")
+        if self.result.winners == [winner]:
+            raise Foul("won_already")
+        others = {seat: place for seat, place in before.items() if seat != winner}
+        places = {seat: 2 + sum(other < place for other in others.values()) for seat, place in others.items()}
+        self.result = self.result.model_copy(update={"verdict": "overruled", "places": {winner: 1} | places})
+        self.cues.append(Cue(kind="ending"))
+
+    def strike(self, seat: int) -> None:
+        """Take one ballot out of a counted result. A result that the ballots did not decide keeps its places."""
+        if (before := self.result) is None or not before.votes.get(seat):
+            return
+        votes = before.votes | {seat: before.votes[seat] - 1}
+        stands = before.verdict in ("no_show", "forfeit", "disqualified", "overruled")
+        verdict, places = (before.verdict, before.places) if stands else self._rank(votes)
+        self.result = Result(verdict=verdict, places=places, votes=votes, rated=self._is_rated(votes))
+        if (self.result.winners, self.result.rated) != (before.winners, before.rated):
+            self.cues.append(Cue(kind="ending"))
+
+    def seat_of_entry(self, number: int) -> int:
+        """Entries count from 1: as shown in an open round, and as named in a duel's title."""
+        if not 1 <= number <= len(self.lineup):
+            raise Foul("no_such_entry")
+        return self.lineup[number - 1]
+
+    def disqualify(self, seat: int) -> None:
+        """A result that has been counted stands."""
+        if self.phase == "over" or seat not in self.standing:
+            return
+        if self.phase == "challenged":
+            self.call_off("cancelled")
+        elif self.is_open_round:
+            self._drop_entry(seat)
+        else:
+            self._walk_over(seat, "disqualified")
+
     # Reports
 
     def bot_answered(self, round: int) -> bool:
@@ -277,7 +325,7 @@ class Battle(BaseModel):
         if self.phase == "challenged":
             self.call_off("unanswered")
         elif self.phase == "voting":
-            self._count()
+            self._decide(*self._rank(self._tally()))
         elif self.is_open_round and len(self.standing) < 2:
             self.call_off("too_few")
         elif self.is_open_round:
@@ -330,8 +378,7 @@ class Battle(BaseModel):
         # Ballots already cast make it a rated loss, or a forfeit would be a way to keep one's rating.
         self._decide(verdict, {1 - loser: 1, loser: 2})
 
-    def _count(self) -> None:
-        votes = self._tally()
+    def _rank(self, votes: dict[int, int]) -> tuple[Verdict, dict[int, int]]:
         scores = {seat: self.contenders[seat].score for seat in votes}
 
         def beats(one: int, other: int) -> bool:
@@ -344,14 +391,15 @@ class Battle(BaseModel):
         places = {seat: 1 + sum(beats(other, seat) for other in votes) for seat in votes}
         most, next_most, *_ = sorted(votes.values(), reverse=True)
         if list(places.values()).count(1) > 1:
-            self._decide("draw", places)
-        else:
-            self._decide("crowd" if most > next_most else "tiebreak" if most else "judge", places)
+            return "draw", places
+        return "crowd" if most > next_most else "tiebreak" if most else "judge", places
+
+    def _is_rated(self, votes: dict[int, int]) -> bool:
+        return self.terms.format != "bot" and sum(votes.values()) >= self.terms.voters_to_rate
 
     def _decide(self, verdict: Verdict, places: dict[int, int]) -> None:
         votes = self._tally()
-        rated = self.terms.format != "bot" and sum(votes.values()) >= MIN_VOTERS_TO_RATE
-        self.result = Result(verdict=verdict, places=places, votes=votes, rated=rated)
+        self.result = Result(verdict=verdict, places=places, votes=votes, rated=self._is_rated(votes))
         self._end()
 
     def _end(self) -> None:

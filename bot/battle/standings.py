@@ -1,41 +1,22 @@
 """/leaderboard and /profile."""
 
-from collections import Counter
-from collections.abc import Collection
-
 import discord
 from discord import app_commands
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from bot.battle.hosting import Number
 from bot.battle.moves import Interaction
 from bot.battle.ratings import points
+from bot.battle.records import Records, read_ranking, read_records, season_table
 from bot.battle.rules import MIN_VOTERS_TO_RATE
-from bot.battle.tables import BattleRow, Entry, Rating, Seat
+from bot.battle.tables import BattleRow, Entry, Seat
 from bot.catalogue import Locale, locale_of, say
 from bot.feature import Feature
 from bot.text import plain, pour
 
 _LEADERS = 10
 _VERSES_CONSIDERED = 50
-
-Records = Counter[tuple[int, bool, str | None]]
-
-
-async def _ranking(session: AsyncSession, guild_id: int | None) -> list[Rating]:
-    best_first = (Rating.mu - Rating.sigma).desc()
-    return list(await session.scalars(select(Rating).filter_by(guild_id=guild_id).order_by(best_first, Rating.user_id)))
-
-
-async def _records(session: AsyncSession, guild_id: int | None, members: Collection[int]) -> Records:
-    kind = (Seat.user_id, Seat.against_bot, Seat.outcome)
-    counts = await session.execute(
-        select(*kind, func.count())
-        .join(BattleRow)
-        .where(BattleRow.guild_id == guild_id, Seat.user_id.in_(members))
-        .group_by(*kind)
-    )
-    return Counter({(member, against_bot, outcome): count for member, against_bot, outcome, count in counts})
 
 
 def _record(locale: Locale, records: Records, member: int, against_bot: bool = False) -> str:
@@ -66,19 +47,24 @@ async def _best_verse(session: AsyncSession, interaction: Interaction, member: i
 
 class Standings(Feature):
     @app_commands.command()
-    async def leaderboard(self, interaction: Interaction) -> None:
+    async def leaderboard(self, interaction: Interaction, season: Number | None = None) -> None:
         locale = locale_of(interaction)
         await interaction.response.defer(thinking=True)
         async with self.bot.store.begin() as session:
-            ranking = enumerate(await _ranking(session, interaction.guild_id), 1)
-            shown = {rank: one for rank, one in ranking if rank <= _LEADERS or one.user_id == interaction.user.id}
-            records = await _records(session, interaction.guild_id, [one.user_id for one in shown.values()])
+            number, table = await season_table(session, interaction.guild_id, season)
         rows = [
-            f"`{rank:2}` <@{one.user_id}> · **{points(one)}** · {_record(locale, records, one.user_id)}"
-            for rank, one in shown.items()
+            f"`{one.rank:2}` {f'<@{one.user_id}>' if one.user_id > 0 else say(locale, 'battle.nameless')}"
+            f" · **{one.points}** · {say(locale, 'battle.record', win=one.wins, loss=one.losses, draw=one.draws)}"
+            for one in table
+            if one.rank <= _LEADERS or one.user_id == interaction.user.id
         ]
         empty = say(locale, "battle.leaderboard.empty", voters=MIN_VOTERS_TO_RATE)
-        text = "\n".join([say(locale, "battle.leaderboard.title"), *(rows or [empty])])
+        text = "\n".join(
+            [
+                say(locale, "battle.leaderboard.title") + say(locale, "season.numbered", number=number),
+                *(rows or [empty]),
+            ]
+        )
         await interaction.edit_original_response(**pour(text))
 
     @app_commands.command()
@@ -86,8 +72,8 @@ class Standings(Feature):
         locale, who = locale_of(interaction), (member or interaction.user).id
         await interaction.response.defer(thinking=True)
         async with self.bot.store.begin() as session:
-            ranking = await _ranking(session, interaction.guild_id)
-            records = await _records(session, interaction.guild_id, [who])
+            ranking = await read_ranking(session, interaction.guild_id)
+            records = await read_records(session, interaction.guild_id, [who])
             best = await _best_verse(session, interaction, who)
         rated = (
             say(locale, "battle.profile.rating", points=points(one), rank=rank, count=len(ranking))

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ForeignKey, Integer, String
+from sqlalchemy import ForeignKey, Integer, String, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.table import Table
@@ -25,7 +25,11 @@ class BattleRow(Table):
     host_id: Mapped[int] = mapped_column(index=True)
     state: Mapped[dict[str, Any]]
     """A `rules.Battle`."""
+    began_at: Mapped[datetime | None]
     ended_at: Mapped[datetime | None]
+    season: Mapped[int | None]
+    """The closed season in which it ended. None in the present one."""
+    tournament_id: Mapped[int | None]
 
     channel_id: Mapped[int]
     status_id: Mapped[int | None]
@@ -33,6 +37,8 @@ class BattleRow(Table):
     thread_id: Mapped[int | None]
     prompt_id: Mapped[int | None]
     """The last cue's message, if it has buttons that the next cue must take away."""
+    cards_id: Mapped[int | None]
+    """The message that shows the verses' cards."""
     revision: Mapped[int]
     revision_shown: Mapped[int]
     cues_posted: Mapped[int]
@@ -65,6 +71,7 @@ class Entry(Table):
     recycled: Mapped[list[int]]
     """Line numbers, from 1."""
     shown: Mapped[bool]
+    message_id: Mapped[int | None] = mapped_column(index=True)
     score: Mapped[float | None]
     judgement: Mapped[str | None]
     """The judge's `Scored`, card and all. It is kept only until the result has been posted."""
@@ -76,6 +83,7 @@ class Ballot(Table):
     battle_id: Mapped[int] = _battle_id()
     voter_id: Mapped[int] = mapped_column(primary_key=True, index=True)
     seat: Mapped[int]
+    struck: Mapped[bool] = mapped_column(server_default=false())
 
 
 class Rating(Table):

@@ -34,6 +34,10 @@ _MAX_SUGGESTIONS = 25
 Short = app_commands.Range[str, 1, 100]
 
 
+async def complete_zone(_: discord.Interaction[Sixteen], typed: str) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=zone, value=zone) for zone in suggest_zones(typed)[:_MAX_SUGGESTIONS]]
+
+
 class Daily(Feature):
     daily = AdminGroup(name="daily")
 
@@ -44,6 +48,7 @@ class Daily(Feature):
 
     @daily.command(name="set")
     @app_commands.choices(language=choices("language", *get_args(LanguageCode)))
+    @app_commands.autocomplete(timezone=complete_zone)
     async def set_schedule(
         self,
         interaction: discord.Interaction[Sixteen],
@@ -82,10 +87,6 @@ class Daily(Feature):
             await set_timer(session, POST_TIMER, channel.id, schedule.due_at)
             await drop_stale_draft(session, schedule)
         await whisper(interaction, f"{say(locale, 'daily.saved')}\n{_describe(locale, schedule)}")
-
-    @set_schedule.autocomplete("timezone")
-    async def _suggest_zones(self, _: discord.Interaction[Sixteen], typed: str) -> list[app_commands.Choice[str]]:
-        return [app_commands.Choice(name=zone, value=zone) for zone in suggest_zones(typed)[:_MAX_SUGGESTIONS]]
 
     @daily.command()
     async def show(self, interaction: discord.Interaction[Sixteen]) -> None:

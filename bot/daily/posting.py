@@ -19,6 +19,7 @@ from bot.client import Sixteen
 from bot.daily.drafting import ask_for_drafts, drop_stale_draft, heading
 from bot.daily.schedule import POST_TIMER, Pause, Schedule
 from bot.dispatcher import set_timer
+from bot.moderation.reports import report_view
 from bot.replies import AUTOMOD_BLOCKED, is_passing
 from bot.text import pour
 
@@ -81,6 +82,7 @@ class Poster:
         roles = [discord.Object(schedule.role_id)] if schedule.role_id else []
         await self._bot.get_partial_messageable(schedule.channel_id).send(
             **pour("".join(f"<@&{role.id}> " for role in roles) + f"{schedule.draft}"),
+            view=report_view(schedule.locale),
             allowed_mentions=discord.AllowedMentions(everyone=False, users=False, roles=roles, replied_user=False),
             nonce=hashlib.sha256(f"daily {schedule.channel_id} {schedule.posts}".encode()).hexdigest()[:25],
         )

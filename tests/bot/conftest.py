@@ -19,9 +19,11 @@ from bot.client import Sixteen
 from bot.errors import Objection
 from bot.features import FEATURES
 from bot.store.database import open_store
+from engine.jobs import RebuttalJob, ScoreJob, Verse
 from engine.request import Refusal
 from engine.settings import Settings
-from tests.bot.desk import Desk
+from tests.bot.arena import DAY, Arena
+from tests.bot.desk import Desk, score_by_length
 from tests.standin import ADMIN_PERMISSIONS, GUILD_ID, TOKEN, USER_ID, StandIn, member
 
 # Names of discord.py's tasks for commands, buttons and listeners.
@@ -93,6 +95,15 @@ async def club(simcord_env, settings, store, desk):
     assert [
         error for error in env.errors if not isinstance(getattr(error, "original", error), Objection | Refusal)
     ] == []
+
+
+@pytest.fixture
+async def arena(club, desk):
+    """The club with five more members, whose accounts are old enough to vote."""
+    desk.answers |= {ScoreJob: score_by_length, RebuttalJob: lambda job: Verse(lines=[f"{job.opponent}, sit down"])}
+    arena = Arena(club)
+    await arena.wait(8 * DAY)
+    return arena
 
 
 class Stage:

@@ -1,6 +1,6 @@
 """A queue whose jobs wait until a test says what comes of them."""
 
-from engine.jobs import Picture, Scored, Verse, VerseJob
+from engine.jobs import BracketJob, Drawn, Picture, Scored, Verse, VerseJob
 from engine.queue import QueueUnavailable
 from engine.scorecard import Scorecard
 
@@ -28,7 +28,7 @@ class Desk:
         self.done = []
         self.workers = 1
         self.reachable = True
-        self.answers = {VerseJob: placeholder_verse}
+        self.answers = {VerseJob: placeholder_verse, BracketJob: lambda job: Drawn(picture=CARD)}
 
     async def submit(self, job_id, job, patience):
         if not self.reachable:

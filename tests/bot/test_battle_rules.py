@@ -120,7 +120,7 @@ def test_any_order_of_events_keeps_the_rules_and_ends(format, never):
             error.add_note(f"seed {seed}")
             raise
 
-    assert endings & set(get_args(Verdict)) == set(get_args(Verdict)) - never
+    assert endings & set(get_args(Verdict)) == set(get_args(Verdict)) - never - {"disqualified", "overruled"}
 
 
 def test_an_open_round_is_not_shown_in_the_order_of_entry():

@@ -48,7 +48,7 @@ async def test_again_says_so_when_the_request_has_expired(club):
 
 async def test_again_does_not_reach_another_servers_request(stage):
     first = await stage.slash("rap", {"theme": "secret plans"})
-    [button] = buttons_of(first.original)
+    button, _ = buttons_of(first.original)
 
     again = await stage.send(stage.discord.click(first.original, button["custom_id"], guild_id="42"))
 

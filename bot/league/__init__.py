@@ -1,0 +1,1 @@
+"""Tournaments, weekly rounds, seasons, and who may vote."""

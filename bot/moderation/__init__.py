@@ -1,0 +1,1 @@
+"""Reports, the log channel, and what moderators can do."""

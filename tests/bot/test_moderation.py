@@ -4,7 +4,7 @@ import discord
 
 from bot.battle.tables import Rating
 from bot.catalogue import say
-from tests.bot.arena import MINUTE, rows
+from tests.bot.arena import MINUTE, RAIN, labels, rows
 
 
 async def open_log(arena):
@@ -48,6 +48,20 @@ async def test_the_bots_own_verse_can_be_reported(arena):
     await arena.answer(arena.bo.click(asked.response, label="Report"))
 
     assert "rain in en line 0" in arena.posts(log)[-1].content
+
+
+async def test_daily_and_scored_verses_have_a_report_button(arena):
+    await arena.answer(
+        arena.club.admin.slash(arena.channel, "daily set", channel=arena.channel, time="9am", timezone="Taipei")
+    )
+    await arena.wait(120 * MINUTE)
+    daily = arena.posts(arena.channel)[-1]
+    await arena.ada.submit_modal(await arena.ada.slash(arena.channel, "score"), {"verse": RAIN})
+    await arena.wait()
+    scored = arena.posts(arena.channel)[-1]
+
+    assert "Daily verse" in daily.content and scored.id != daily.id
+    assert labels(daily) == labels(scored) == ["Report"]
 
 
 async def test_striking_ballots_counts_again_and_rates_again(arena, store):

@@ -41,7 +41,7 @@ class Inputs(NamedTuple):
 
 def embedded(tokens: Tensor, embedding: Tensor) -> Tensor:
     """The rows are about unit length, for the tied output layer; inputs want unit variance."""
-    return functional.embedding(tokens, embedding) * math.sqrt(embedding.shape[1])
+    return functional.embedding(tokens, embedding).float() * math.sqrt(embedding.shape[1])
 
 
 class Conditioner(nn.Module):

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from models.fingerprints import Fingerprints
 from models.habits import Habits
-from models.int8 import dequantised
+from models.int8 import SCALE
 from models.language import get_language
 from models.lstm import Plan, Shape
 from models.manifest import PACKS, read_manifest
@@ -67,11 +67,11 @@ class Pack:
     @cached_property
     def _embedding(self) -> dict[str, torch.Tensor]:
         stored = load_file(self.folder / "embedding.safetensors")
-        return stored | {"floats": dequantised(stored)["embedding"]}
+        return stored | {"halves": stored["embedding"].half().mul_(stored["embedding" + SCALE][:, None])}
 
     def _reader(self, direction: str) -> Reader:
         stored = load_file(self.folder / f"{direction}_lstm.safetensors")
-        return Reader(stored, self._embedding, Shape(**self.manifest.recipe[direction]), self.vocabulary.clean)
+        return Reader(stored, self._embedding, Shape(**self.manifest.recipe[direction]))
 
     def spell_out(self, words: list[str]) -> tuple[list[int], list[int]]:
         """The tokens of a line, and the syllables of each."""

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -65,7 +66,7 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    def __init__(self, stored: Mapping[str, Tensor], embedding: Mapping[str, Tensor], shape: Shape, clean: int) -> None:
+    def __init__(self, stored: Mapping[str, Tensor], embedding: Mapping[str, Tensor], shape: Shape) -> None:
         def linear(name: str, bias: str) -> Int8Linear:
             return Int8Linear(stored[name], stored[name + SCALE], stored[bias].clone())
 
@@ -79,9 +80,9 @@ class Reader:
             for depth in range(shape.layers)
         ]
         self._project = linear("project.weight", "project.bias")
-        self._embedding = embedding["floats"]
-        parts = embedding["embedding"], embedding["embedding" + SCALE], stored["word_bias"]
-        self._outputs = {size: Int8Linear(*(part[:size].clone() for part in parts)) for size in (clean, len(parts[0]))}
+        self._embedding = embedding["halves"]
+        parts = embedding["embedding"], embedding["embedding" + SCALE], stored["word_bias"].clone()
+        self._output = cache(lambda words: Int8Linear(*(part[:words].clone() for part in parts)))
 
     def start(self, rows: int = 1) -> State:
         memory = torch.zeros(2 * self.shape.layers, 1, self.shape.hidden)
@@ -109,8 +110,8 @@ class Reader:
         return memory, torch.cat([flow, plans], 1)
 
     def logits(self, features: Tensor, words: int) -> Tensor:
-        """[rows, words], over the clean tokens or over all of them."""
-        return self._outputs[words](self._project(features))
+        """[rows, words], over the first so many tokens."""
+        return self._output(words)(self._project(features))
 
     def praise(self, features: Tensor) -> Tensor:
         """The critic's, for the word that each row has just read."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 @dataclass(frozen=True)
 class Taste:
     # Rhyme
-    depth_rewards: tuple[float, ...] = (1.0, 5.0, 2.0, 1.0)  # for the first matching syllable, the second, ...
+    depth_rewards: tuple[float, ...] = (1.0, 4.6, 1.8, 1.0)  # for the first matching syllable, the second, ...
     needed_share: float = 0.2  # of those, for syllables up to the last stress
     consonant_reward: float = 3.0  # for the same consonants at the end
     strength_reward: float = 4.0  # times the rhyme model's verdict on the finished pair
-    inner_reward: float = 1.0  # for a word that chimes with one nearby
+    inner_reward: float = 1.8  # for a word that chimes with one nearby
     weak_ending_cost: float = 2.0  # unchecked, every line ends like "morning" and the verse turns to singsong
     ending_words: int = 2  # how much of two endings is chosen together
 
@@ -40,17 +40,20 @@ class Taste:
 
 _TIGHT = Taste()
 TASTES = {
-    "loose": replace(_TIGHT, depth_rewards=(0.0, 1.0, 0.5)),
+    "loose": replace(_TIGHT, depth_rewards=(0.0, 1.0, 0.5), inner_reward=0.0),
     "tight": _TIGHT,
     "dense": replace(
         _TIGHT,
-        depth_rewards=(0.0, 7.0, 7.0, 5.0, 4.0, 3.5, 3.0, 3.0),
-        inner_reward=1.5,
+        depth_rewards=(3.0, 12.0, 15.0, 8.0, 4.0, 3.0, 3.0, 3.0),
+        needed_share=0.6,
+        inner_reward=3.0,
         ending_words=3,
-        endings=160,
-        pairs=80,
-        beam=112,
-        alike=10,
-        drafts=14,
+        hopeless=14.0,
+        endings=100,
+        pairs=48,
+        beam=40,
+        alike=5,
+        shortlist=14,
+        drafts=8,
     ),
 }

@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from models.training.recipe import Recipe, read_recipe
 
 CHECKPOINTS = 6
 WARM_UP, COOL_DOWN = 0.02, 0.6  # shares of the run
+RESUMED_RATE = 0.4  # of the recipe's, so that further training does not undo the first
 CRITIC_WEIGHT = 6.0  # a graded line's squared error counts as this many tokens
 
 
@@ -74,6 +76,7 @@ def fit(
     pair = Pair(recipe, start / start.norm(dim=1).mean()).to(device)
     if resume:
         pair.load(resume)
+        recipe = replace(recipe, learning_rate=RESUMED_RATE * recipe.learning_rate)
     steppers = optimisers(pair, recipe)
     scaler = torch.GradScaler(device.type, 1024.0, enabled=device.type == "cuda")
     diet = Diet(recipe, passages)

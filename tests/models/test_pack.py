@@ -22,7 +22,7 @@ def test_the_int8_reader_agrees_with_the_network_that_was_trained():
             weight *= 3
     network.critic.weigh.normal_()
     stored = quantised({"embedding": embedding})
-    reader = Reader(quantised(network.state_dict()), stored | {"floats": dequantised(stored)["embedding"]}, shape, 30)
+    reader = Reader(quantised(network.state_dict()), stored | {"halves": dequantised(stored)["embedding"]}, shape)
     plan = Plan(*map(torch.tensor, (3, 0, 2, 9, 0)), torch.zeros(8), torch.randn(8) / 3)
     lines = [[7, 12, 30, 8, 21], [11, 6]]
 
@@ -32,7 +32,7 @@ def test_the_int8_reader_agrees_with_the_network_that_was_trained():
         given = Inputs(torch.tensor([[VERSE_END, *line]]), torch.arange(len(line), -1, -1)[None], plan)
         features = network(given, embedding, torch.arange(len(line) + 1))
         expected = -network.logits(features, embedding).log_softmax(1)
-        assert praise == pytest.approx(network.critic(features).sum(), abs=0.05)
+        assert float(praise) == pytest.approx(float(network.critic(features).sum()), abs=0.05)
         assert found[: len(line)] == pytest.approx(expected[range(len(line)), line], abs=0.05)
         assert found[len(line)] < expected[-1, LINE_END]
 

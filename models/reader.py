@@ -20,8 +20,9 @@ from models.tokens import LINE_END, MOST_SYLLABLES, VERSE_END
 _SEVEN_BITS = not torch.cpu.get_capabilities().get("avx512_vnni", False)
 
 
-class Int8Linear:
+class Int8Linear(torch.nn.Module):
     def __init__(self, weight: Tensor, scale: Tensor, bias: Tensor | None = None) -> None:
+        super().__init__()
         with warnings.catch_warnings(action="ignore"):  # deprecated, yet the only fast int8 on every CPU
             matrix = torch._make_per_channel_quantized_tensor(weight, scale.double(), torch.zeros(len(scale)).long(), 0)
         self._packed = torch.ops.quantized.linear_prepack(matrix, bias)
@@ -74,6 +75,7 @@ class Reader:
         self._conditioner = Conditioner(shape).requires_grad_(False)
         own = {name.removeprefix("conditioner."): value for name, value in stored.items() if "conditioner." in name}
         self._conditioner.load_state_dict(dequantised(own))
+        self._conditioner.add_module("mix", Int8Linear(own["mix.weight"], own["mix.weight" + SCALE]))
         self._notice, self._weigh = linear("critic.notice.weight", "critic.notice.bias"), stored["critic.weigh"].clone()
         self._layers = [
             [linear(f"layers.{depth}.weight_{side}_l0", f"layers.{depth}.bias_{side}_l0") for side in ("ih", "hh")]
@@ -134,14 +136,14 @@ class Reader:
                 final[:, rows] = memory
             rows = rows[going]
             state = State(memory, going, column[rows])
-        nats = torch.zeros(tokens.shape)
+        nats, read = torch.zeros(tokens.shape), features[present]
         if words is not None:
-            logits = self.logits(features[present], words)
+            logits = self.logits(read, words)
             logits[:, LINE_END] = logits[:, [VERSE_END, LINE_END]].logsumexp(1)
             logits[:, VERSE_END] = -torch.inf
             nats[present] = torch.nn.functional.cross_entropy(logits, tokens[present], reduction="none")
         return Reading(
             nats,
-            (self.praise(features) * present).sum(1),
+            torch.zeros(tokens.shape).masked_scatter(present, self.praise(read)).sum(1),
             State(final, np.arange(len(lines)), np.full(len(lines), LINE_END)),
         )

@@ -39,6 +39,11 @@ class Themes:
         rows = self.rows(words)
         return unit(self.weights[rows] @ self.meanings[rows])
 
+    def nearness(self, meaning: Floats, words: int) -> Floats:
+        """Of the first so many words. Not `@`, whose BLAS threads would go on spinning against torch's."""
+        cosines: Floats = np.einsum("wd,d->w", self.meanings[:words], meaning)
+        return cosines
+
     def save(self, folder: Path) -> None:
         scaled = np.round(self.meanings * 127 / np.abs(self.meanings).max(1, keepdims=True).clip(1e-9))
         save_file({"meanings": scaled.astype(np.int8), "weights": self.weights}, folder / "themes.safetensors")

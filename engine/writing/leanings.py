@@ -41,7 +41,7 @@ class Leanings(NamedTuple):
         as_ending = taste.ending_whim * chance.gumbel(size=len(tokens)).astype(np.float32)
         as_ending -= taste.habit_share * habits.of_words(tokens, ending=True) + NEVER * ~palette.can_end
         as_ending -= taste.weak_ending_cost * (palette.stresses[:, 0] == 0)
-        nearness = (writer.pack.themes.meanings[: palette.size] @ meaning)[tokens]
+        nearness = writer.pack.themes.nearness(meaning, palette.size)[tokens]
         relevance = np.interp(nearness, (UNRELATED, RELATED), (0, taste.theme_reward)) * palette.is_content
         return cls(anywhere, as_ending, writer.openers()[tokens], relevance.astype(np.float32))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -107,7 +107,7 @@ class Palette:
             tail[: min(spoken.sum(), TAIL)] = table[line][spoken][:TAIL]
         relaxed = relaxed or 1 not in stresses[:REACH]
         needed = 1 if relaxed else int((stresses == 1).argmax()) + 1
-        closeness = _closeness(tuple(self._numbers["coda"]), int(self.codas[line[0]]))
+        closeness = _closeness(self._coda_names, int(self.codas[line[0]]))
         echo = self.words[line[0]] in ECHOES and not relaxed
         return Target(vowels, units, echo, needed, not relaxed, closeness)
 
@@ -133,6 +133,7 @@ class Palette:
 
     def _unpack(self) -> None:
         self.tokens, self.syllables, self.stems, self.codas, can_end = self._table[:, :5].T.copy()
+        self._coda_names = tuple(self._numbers["coda"])
         self.can_end = can_end > 0
         self.vowels, self.stresses, self.units = (part.copy() for part in np.hsplit(self._table[:, 5:], 3))
         self.vowel_weights = np.array([_VOWEL_WEIGHTS.get(name, 1) for name in self._numbers["vowel"]], np.float32)
@@ -143,7 +144,7 @@ class Palette:
         self.chimes = np.where((self.stresses[:, 0] == 1) & is_long[last], last, two)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _closeness(codas: tuple[str, ...], own: int) -> Floats:
     return np.array([coda_similarity(codas[own], coda) for coda in codas], np.float32)
 

@@ -71,7 +71,7 @@ class Planner:
     def _drifted(self, meaning: Floats) -> Floats:
         """Each seed takes its own angle on a theme. That varies verses with less harm to sense than noise does."""
         themes, size = self._pack.themes, self._palette.size
-        nearness = themes.meanings[:size] @ meaning * self._palette.is_content[:size]
+        nearness = themes.nearness(meaning, size) * self._palette.is_content[:size]
         neighbour = self._chance.choice(np.argsort(-nearness)[:NEIGHBOURS])
         return unit(meaning + self._taste.drift * themes.meanings[neighbour]) if meaning.any() else meaning
 

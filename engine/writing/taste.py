@@ -32,9 +32,9 @@ class Taste:
     hopeless: float = 8.0  # how far behind the best a part-written line is dropped
     endings: int = 36
     pairs: int = 16
-    beam: int = 22
+    beam: int = 20
     alike: int = 3  # rows of the beam that may share a draft and a last word
-    shortlist: int = 10
+    shortlist: int = 9
     drafts: int = 5
 
 

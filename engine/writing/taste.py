@@ -10,7 +10,7 @@ class Taste:
     needed_share: float = 0.2  # of those, for syllables up to the last stress
     consonant_reward: float = 3.0  # for the same consonants at the end
     strength_reward: float = 4.0  # times the rhyme model's verdict on the finished pair
-    inner_reward: float = 1.8  # for a word that chimes with one nearby
+    inner_reward: float = 1.5  # for a word that chimes with one nearby
     weak_ending_cost: float = 2.0  # unchecked, every line ends like "morning" and the verse turns to singsong
     ending_words: int = 2  # how much of two endings is chosen together
 
@@ -26,7 +26,6 @@ class Taste:
     ending_whim: float = 0.6
     second_opinion: float = 0.8  # the forward reading's weight; the backward one has 1
     critic_share: float = 10.0  # for a grade's worth of praise
-    habit_share: float = 1.0
 
     # Effort
     hopeless: float = 8.0  # how far behind the best a part-written line is dropped

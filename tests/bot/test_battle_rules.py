@@ -75,6 +75,7 @@ def check_result(battle, accepted):
 
 
 def play(format, seed):
+    random.seed(seed)  # the rules shuffle an open round's entries
     dice, now, accepted = random.Random(seed), START, {}
     battle = new_battle(format, dice.randint(1, 3))
     for _ in range(dice.randint(0, 150)):

@@ -34,12 +34,12 @@ class Leanings(NamedTuple):
     ) -> Self:
         habits, tokens = writer.pack.habits, palette.tokens
         anywhere = taste.whim * chance.standard_normal(len(tokens), np.float32)
-        anywhere -= habits.of_words(tokens)
+        anywhere -= taste.habit_share * habits.of_words(tokens)
         anywhere[:PAUSE] = -NEVER
         # A key is said only where it is cued.
         anywhere[np.isin(palette.stems, [palette.stems[key[0]] for key in keys])] = -NEVER
         as_ending = taste.ending_whim * chance.gumbel(size=len(tokens)).astype(np.float32)
-        as_ending -= habits.of_words(tokens, ending=True) + NEVER * ~palette.can_end
+        as_ending -= taste.habit_share * habits.of_words(tokens, ending=True) + NEVER * ~palette.can_end
         as_ending -= taste.weak_ending_cost * (palette.stresses[:, 0] == 0)
         nearness = writer.pack.themes.nearness(meaning, palette.size)[tokens]
         relevance = np.interp(nearness, (UNRELATED, RELATED), (0, taste.theme_reward)) * palette.is_content

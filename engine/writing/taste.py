@@ -26,6 +26,7 @@ class Taste:
     ending_whim: float = 0.6
     second_opinion: float = 0.8  # the forward reading's weight; the backward one has 1
     critic_share: float = 10.0  # for a grade's worth of praise
+    habit_share: float = 1.0
 
     # Effort
     hopeless: float = 8.0  # how far behind the best a part-written line is dropped
@@ -47,6 +48,7 @@ TASTES = {
         needed_share=0.6,
         inner_reward=3.0,
         ending_words=3,
+        habit_share=3.0,  # few phrases rhyme this deep, so they wear out faster
         hopeless=14.0,
         endings=100,
         pairs=48,

@@ -28,8 +28,10 @@ class Int8Linear(torch.nn.Module):
         self._packed = torch.ops.quantized.linear_prepack(matrix, bias)
 
     def __call__(self, rows: Tensor) -> Tensor:
-        product: Tensor = torch.ops.quantized.linear_dynamic(torch.atleast_2d(rows), self._packed, _SEVEN_BITS)
-        return product if rows.dim() > 1 else product[0]
+        if rows.dim() == 1:
+            return self(rows[None])[0]
+        product: Tensor = torch.ops.quantized.linear_dynamic(rows, self._packed, _SEVEN_BITS)
+        return product
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ TASTES = {
         _TIGHT,
         depth_rewards=(3.0, 12.0, 15.0, 8.0, 4.0, 3.0, 3.0, 3.0),
         needed_share=0.6,
-        inner_reward=3.0,
+        inner_reward=4.2,
         ending_words=3,
         habit_share=3.0,  # few phrases rhyme this deep, so they wear out faster
         hopeless=14.0,

@@ -30,8 +30,12 @@ class Themes:
         self.glossary = glossary
         self.names = frozenset(names)  # words that begin a person's name
 
+    def listed_form(self, word: str) -> str:
+        """A possessive that the lexicon lacks is looked up as its owner."""
+        return word if word in self.ids else word.removesuffix("'s")
+
     def rows(self, words: list[str]) -> list[int]:
-        bare = (word if word in self.ids else word.removesuffix("'s") for word in words)
+        bare = map(self.listed_form, words)
         return [self.ids[piece] for word in bare for piece in pieces(word, self.ids) if piece in self.ids]
 
     def vector(self, words: list[str]) -> Floats:

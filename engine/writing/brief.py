@@ -42,7 +42,7 @@ def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief
     themes = pack.themes
 
     def weight(word: str) -> float:
-        bare = word if word in themes.ids else word.removesuffix("'s")
+        bare = themes.listed_form(word)
         return float(themes.weights[themes.ids[bare]]) if bare in themes.ids else 1.0
 
     def syllables(phrase: list[str]) -> int:

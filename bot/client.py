@@ -19,6 +19,7 @@ from bot.store.database import Store
 from bot.tree import Tree
 from engine.queue import Queue
 from engine.settings import Settings
+from models.styles import Styles
 
 POSTING_PERMISSIONS = ("view_channel", "send_messages", "read_message_history")
 _OTHER_PERMISSIONS = ("embed_links", "attach_files", "create_public_threads", "send_messages_in_threads")
@@ -54,6 +55,7 @@ class Sixteen(commands.AutoShardedBot):
             shard_ids=settings.shard_ids,  # type: ignore[arg-type]  # None is discord.py's own default
         )
         self.store = store
+        self.styles = Styles(settings.data_dir)
         self.dispatcher = Dispatcher(store, settings.lease)
         self.orders = Orders(store, queue, self.dispatcher, settings)
         self.rulebook = Rulebook(store)

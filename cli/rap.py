@@ -17,10 +17,10 @@ def rap(
     theme: Annotated[str | None, Option(help="What the verse is about. Without one it is a freestyle.")] = None,
     language: Annotated[str | None, Option(metavar="en|zh", help="Default: zh for a Chinese theme, else en.")] = None,
     bars: Annotated[int | None, Option(help="How many lines, 2 to 32. Default: 8.")] = None,
-    scheme: Annotated[str | None, Option(help="Which lines rhyme, in letters. Default: AABB.")] = None,
+    scheme: Annotated[str | None, Option(help="Which lines rhyme, in letters, or free. Default: AABB.")] = None,
     rhyme: Annotated[str | None, Option(metavar="loose|tight|dense", help="Default: tight.")] = None,
-    writer: Annotated[str | None, Option(metavar="hybrid|lstm|markov", help="Default: hybrid.")] = None,
-    style: Annotated[str | None, Option(hidden=True)] = None,
+    writer: Annotated[str | None, Option(metavar="hybrid|lstm|markov|flow", help="Default: hybrid.")] = None,
+    style: Annotated[str | None, Option(metavar="NAME", help="One that `sixteen train` has made.")] = None,
     opening: Annotated[str | None, Option(help="Your own first lines, separated by /.")] = None,
     explicit: Annotated[bool, Option("--explicit", help="Allow swearing.")] = False,
     script: Annotated[str | None, Option(metavar="simplified|traditional", help="Default: the theme's.")] = None,
@@ -32,7 +32,7 @@ def rap(
     ] = None,
 ) -> None:
     """Write a verse."""
-    from engine.request import Refusal, VerseRequest
+    from engine.request import Refusal
 
     options: dict[str, Any] = {
         **{"theme": theme, "language": language, "bars": bars, "scheme": scheme, "rhyme": rhyme, "writer": writer},
@@ -41,14 +41,23 @@ def rap(
     if batch is not None:
         for row in filter(bytes.strip, batch):
             try:
-                answer = _timed(VerseRequest.model_validate(options | _fields(row)))
+                answer = _timed(_request(options | _fields(row)))
             except Refusal as refusal:
                 answer = {"error": str(refusal)}
             typer.echo(json.dumps(answer, ensure_ascii=False))
     elif as_json:
-        typer.echo(json.dumps(_timed(VerseRequest(**options)), ensure_ascii=False))
+        typer.echo(json.dumps(_timed(_request(options)), ensure_ascii=False))
     else:
-        typer.echo("\n".join(_write(VerseRequest(**options))))
+        typer.echo("\n".join(_write(_request(options))))
+
+
+def _request(fields: dict[str, Any]) -> "VerseRequest":
+    from engine.request import VerseRequest, style_language
+    from models.styles import Styles
+
+    if isinstance(style := fields["style"], str):
+        fields = fields | {"language": style_language(Styles.configured(), style, fields["language"])}
+    return VerseRequest.model_validate(fields)
 
 
 def _fields(row: bytes) -> dict[str, Any]:
@@ -76,7 +85,12 @@ def _load_models(language: "LanguageCode") -> None:
 
 
 def _timed(request: "VerseRequest") -> dict[str, Any]:
+    from engine.request import refusing_bad_styles
+    from models.pack import load_pack
+
     _load_models(request.language)
+    with refusing_bad_styles():
+        load_pack(request.language, request.style)
     started = time.perf_counter()
     lines = _write(request)
     return request.model_dump() | {"lines": lines, "ms": round(1000 * (time.perf_counter() - started), 1)}

@@ -3,6 +3,8 @@
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, Literal, Self
 
@@ -19,22 +21,23 @@ from pydantic import (
 
 from models.language import LanguageCode, detect_language, is_han
 from models.screen import Rating, has_slur, rate
+from models.styles import StyleError, Styles, style_name
 
 Rhyme = Literal["loose", "tight", "dense"]
-Writer = Literal["hybrid", "lstm", "markov"]
+Writer = Literal["hybrid", "lstm", "markov", "flow"]
 Script = Literal["simplified", "traditional"]
 
 MIN_BARS, DEFAULT_BARS, MAX_BARS = 2, 8, 32
+FREE_SCHEME = "free"  # the flow model plans the verse
 MAX_THEME = 100
 MAX_OPENING = 400
 MAX_OPENING_LINE = 120
 
 _REASONS = {
     "bad_bars": f"A verse has {MIN_BARS} to {MAX_BARS} bars.",
-    "bad_scheme": f"Write the scheme as up to {MAX_BARS} letters, one a line, such as AABB or ABAB.",
+    "bad_scheme": f"Write the scheme as up to {MAX_BARS} letters, one a line, such as AABB or ABAB, or as free.",
     "blocked_verse": "Every verse for that request held a blocked word.",
     "deadline": "The verse took too long to write. Try fewer bars or a looser rhyme.",
-    "free_scheme": "There is no free scheme. Write one in letters, such as AABB or ABAB.",
     "no_verse": "No verse fits that request. Try another theme, scheme or opening.",
     "opening_fills_verse": "The opening leaves no bar to write. Ask for more bars or give fewer lines.",
     "opening_language": "The opening is in Chinese, but the verse is to be in English.",
@@ -45,8 +48,7 @@ _REASONS = {
     "opening_without_words": "Each line of the opening needs a word to rhyme with.",
     "slur": "A theme or opening may not hold a slur.",
     "theme_too_long": f"A theme has at most {MAX_THEME} characters.",
-    "unknown_style": "There are no styles. Leave the style out.",
-    "unknown_writer": "The writers are hybrid, lstm and markov.",
+    "unknown_writer": "The writers are hybrid, lstm, markov and flow.",
 }
 
 
@@ -56,6 +58,20 @@ class Refusal(Exception):
     def __init__(self, code: str, reason: str | None = None) -> None:
         super().__init__(reason or _REASONS[code])
         self.code = code
+
+
+@contextmanager
+def refusing_bad_styles() -> Iterator[None]:
+    try:
+        yield
+    except StyleError as error:
+        raise Refusal(error.code, str(error)) from error
+
+
+def style_language(styles: Styles, style: str, asked: str | None) -> LanguageCode:
+    """A style writes in one language, which therefore comes before every default."""
+    with refusing_bad_styles():
+        return styles.manifest(style, asked).language
 
 
 def visible_text(text: str) -> str:
@@ -153,9 +169,7 @@ class VerseRequest(BaseModel):
         letters = re.sub(r"[\s,\-/]", "", unicodedata.normalize("NFKC", scheme))
         if not re.fullmatch(f"[A-Za-z]{{1,{MAX_BARS}}}", letters):
             raise Refusal("bad_scheme")
-        if letters.lower() == "free":
-            raise Refusal("free_scheme")
-        return letters.upper()
+        return FREE_SCHEME if letters.lower() == FREE_SCHEME else letters.upper()
 
     @field_validator("bars")
     @classmethod
@@ -166,8 +180,10 @@ class VerseRequest(BaseModel):
 
     @field_validator("style")
     @classmethod
-    def _check_style(cls, style: str) -> None:
-        raise Refusal("unknown_style")
+    def _check_style(cls, style: str) -> str:
+        """Only the name's form: a stored request must still open when its style has been deleted."""
+        with refusing_bad_styles():
+            return style_name(style)
 
     @model_validator(mode="after")
     def _check_opening_fits(self) -> Self:

@@ -1,36 +1,23 @@
 """The operator's settings, from the environment or a `.env` file."""
 
 from datetime import timedelta
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
+
+from models.data_folder import DataFolder
 
 
 class SetupError(Exception):
     """Something that the operator must put right, in one plain sentence."""
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="SIXTEEN_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-        str_strip_whitespace=True,
-    )
-
+class Settings(DataFolder):
     discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
     discord_api_url: str | None = Field(None, validation_alias="DISCORD_API_URL")
     discord_gateway_url: str | None = Field(None, validation_alias="DISCORD_GATEWAY_URL")
     redis_url: SecretStr | None = Field(None, validation_alias="REDIS_URL")
     database_url: SecretStr | None = Field(None, validation_alias="DATABASE_URL")
-    data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
-        default_factory=lambda: user_data_path("sixteen", appauthor=False)
-    )
 
     lease_seconds: float = Field(15, gt=0)
     # Discord's reply tokens die after 15 minutes, and the apology needs one too.

@@ -22,7 +22,7 @@ from engine.jobs import (
 )
 from engine.judge import score_verse
 from engine.lookup import find_rhymes
-from engine.request import Refusal, VerseRequest
+from engine.request import Refusal, VerseRequest, refusing_bad_styles
 from engine.scorecard import Scorecard
 from engine.verse import write_rebuttal, write_verse
 from models.language import LanguageCode
@@ -73,6 +73,7 @@ def _write(job: VerseJob) -> list[str]:
     return max(rivals, key=lambda lines: score_verse(lines, job.request.theme).score)
 
 
+@refusing_bad_styles()
 def _write_unblocked(job: VerseJob | RebuttalJob) -> list[str]:
     for offset in range(TRIES_A_ROUND):
         request = job.request.model_copy(update={"seed": job.request.seed + offset})

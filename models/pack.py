@@ -1,11 +1,14 @@
 """A pack: the folder of trained models for one language."""
 
+import gc
 import json
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any
 
 import torch
+from cachetools import LRUCache
 from safetensors.torch import load_file
 
 from models.fingerprints import Fingerprints
@@ -13,21 +16,25 @@ from models.habits import Habits
 from models.int8 import SCALE
 from models.language import get_language
 from models.lstm import Plan, Shape
-from models.manifest import PACKS, read_manifest
+from models.manifest import PACKS, PackError, read_manifest, verify_parts
 from models.markov import Markov
 from models.reader import Reader, Script
+from models.styles import Styles, unusable
 from models.themes import Themes
 from models.tokens import Role, Voice
 from models.vocabulary import Vocabulary
+
+STYLES_IN_MEMORY = 2
 
 
 class Pack:
     """Each part loads when it is first used."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
         self.manifest = read_manifest(folder)
+        self.folder = folder / self.manifest.parts
         self.language = get_language(self.manifest.language)
+        self.derived: dict[object, Any] = {}  # what others work out from the pack, kept here to be freed with it
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -98,6 +105,38 @@ class Pack:
         return found
 
 
+def load_pack(language_code: str, style: str | None = None) -> Pack:
+    """The shipped pack, or the present edition of one of the operator's styles. A bad style raises `StyleError`."""
+    if style is None:
+        return _shipped_pack(language_code)
+    styles = Styles.configured()
+    while True:
+        manifest, folder = styles.manifest(style, language_code), styles.folder(style)
+        held = _style_packs.get(folder)
+        if held and held.manifest == manifest:
+            return held
+        try:
+            verify_parts(folder, manifest)
+            _style_packs[folder] = pack = _loaded_whole(Pack(folder))
+        except (PackError, OSError) as error:
+            if styles.manifest(style) == manifest:
+                raise unusable(folder.name, error) from error
+        else:
+            del held
+            gc.collect()  # a pack that has made way is in a cycle with what was derived from it
+            return pack
+
+
+_style_packs: LRUCache[Path, Pack] = LRUCache(STYLES_IN_MEMORY)
+
+
 @cache
-def load_pack(language_code: str) -> Pack:
+def _shipped_pack(language_code: str) -> Pack:
     return Pack(PACKS / language_code)
+
+
+def _loaded_whole(pack: Pack) -> Pack:
+    """Training a style again deletes its old files, so none is left to be read in the middle of a verse."""
+    for part in ("vocabulary", "themes", "markov", "fingerprints", "habits", "backward", "forward"):
+        getattr(pack, part)
+    return pack

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from copy import copy
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -149,6 +149,8 @@ def _closeness(codas: tuple[str, ...], own: int) -> Floats:
     return np.array([coda_similarity(codas[own], coda) for coda in codas], np.float32)
 
 
-@cache
 def palette_of(pack: Pack, explicit: bool) -> Palette:
-    return Palette(pack, len(pack.vocabulary.words) if explicit else pack.vocabulary.clean)
+    size = len(pack.vocabulary.words) if explicit else pack.vocabulary.clean
+    palette: Palette = pack.derived.get((Palette, size)) or Palette(pack, size)
+    pack.derived[Palette, size] = palette
+    return palette

@@ -58,7 +58,7 @@ async def test_again_does_not_reach_another_servers_request(stage):
 async def test_bad_input_is_refused_privately_before_any_job(stage):
     for options, says in [
         ({"scheme": "A1B2"}, "letters"),
-        ({"scheme": "free"}, "no free scheme"),
+        ({"style": "nobody"}, "no style of that name"),
         ({"bars": 99}, "2 to 32"),
         ({"theme": "x" * 101}, "100 characters"),
         ({"theme": "f4ggot"}, "slurs"),
@@ -66,7 +66,7 @@ async def test_bad_input_is_refused_privately_before_any_job(stage):
         ({"opening": "this shit is cold"}, "clean"),
         ({"opening": "one line / two lines", "bars": 2}, "no bar to write"),
         ({"opening": "今天我又起晚了", "language": "en"}, "Choose Mandarin"),
-        ({"writer": "flow"}, "hybrid, lstm and markov"),
+        ({"writer": "ghost"}, "hybrid, lstm, markov and flow"),
     ]:
         sent = await stage.slash("rap", options)
         assert sent.private and says in sent.text, options

@@ -31,7 +31,7 @@ def test_a_batch_answers_every_row_in_order():
     assert "2 to 32" in answers[3]["error"] and "topic" in answers[4]["error"] and "UTF-8" in answers[6]["error"]
 
 
-@pytest.mark.parametrize(("option", "says"), [("--scheme=free", "no free scheme"), ("--writer=flow", "writers are")])
+@pytest.mark.parametrize(("option", "says"), [("--style=../x", "style's name"), ("--writer=x", "writers are")])
 def test_a_refusal_is_one_sentence(monkeypatch, option, says):
     monkeypatch.setattr("sys.argv", ["sixteen", "rap", option])
 

@@ -50,7 +50,8 @@ class Pair(nn.Module):
             features = network(batch.given, embedding, batch.wanted)
             graded = passages.grade[batch.lines] != UNGRADED
             logits = network.logits(features[~graded], embedding)
-            nats = functional.cross_entropy(logits, batch.targets[~graded], reduction="none")
+        # Out here it stays in 16 bits, which is three times as fast on a CPU.
+        nats = functional.cross_entropy(logits, batch.targets[~graded], reduction="none").float()
         lines, line = torch.unique_consecutive(batch.lines[graded], return_inverse=True)
         praise = torch.zeros_like(lines).float().index_add(0, line, network.critic(features[graded].float()))
         return Outcome(nats, praise, passages.grade[lines] - MIDDLING_GRADE)

@@ -85,7 +85,9 @@ class Passages:
 
         # Close the gaps between lines: the present slots first, in order.
         present = present.flatten(1)
-        steps = (~present).byte().argsort(dim=1, stable=True)[:, :PASSAGE_STEPS]
+        # A GPU plans its kernels afresh for each length, so only a CPU gains by leaving out the padding.
+        length_read = PASSAGE_STEPS if present.is_cuda else min(PASSAGE_STEPS, int(present.sum(1).max()))
+        steps = (~present).byte().argsort(dim=1, stable=True)[:, :length_read]
 
         def packed(values: Tensor) -> Tensor:
             return values.expand_as(words).flatten(1).gather(1, steps)
@@ -94,7 +96,7 @@ class Passages:
         voice, rating, role, partner = (
             packed(column[lines][..., None]) for column in (self.voice, self.rating, self.role, self.partner)
         )
-        theme = theme[:, None].expand(-1, PASSAGE_STEPS, -1)
+        theme = theme[:, None].expand(-1, length_read, -1)
         given = Inputs(
             word=functional.pad(targets, (1, -1), value=VERSE_END),
             syllables_left=packed(syllables.flip(2).cumsum(2).flip(2)),

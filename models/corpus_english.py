@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from models.corpus_drops import Drop, Dropped
 from models.corpus_markup import MASK, strip_markup
 
 MAX_WORDS = 22
@@ -29,26 +30,30 @@ _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _FILLERS = frozenset("yeah yea yo uh huh oh ooh ah ha haha hey ay ayy woo whoa woah la na da mm hmm okay ok".split())  # noqa: SIM905
 
 
-def clean_lines(text: str) -> Iterator[str]:
+def clean_lines(text: str, dropped: Dropped) -> Iterator[str]:
     """Yield the clean lines of a song, and an empty one between verses."""
     # Talk is not set in lines, so each sentence becomes one.
     text = _DIALOGUE_TURN.sub(lambda turn: _SENTENCE_END.sub("\n", _NAME_PLACEHOLDER.sub(MASK, turn[0])), text)
-    for line in strip_markup(_ABBREVIATION.sub(r"\1", text)):
+    for line in strip_markup(_ABBREVIATION.sub(r"\1", text), dropped):
         if not line:
             yield ""
             continue
         if _CREDIT.match(line) or _BARE_NAME.fullmatch(line):
+            dropped[Drop.CREDIT] += 1
             continue
         if ":" in line and (speaker := _SPEAKER.match(line[:_LONGEST_SPEAKER])):
             line = line[speaker.end() :]
         if not line.isascii():
             line = _ACCENT.sub("", unicodedata.normalize("NFD", line))
             if _FOREIGN_LETTER.search(line):
+                dropped[Drop.FOREIGN] += 1
                 continue
         is_prose = line.count(" ") >= MAX_WORDS or " / " in line
         for sentence in _SENTENCE_END.split(line) if is_prose else (line,):
             if bar := _tidy(sentence):
                 yield bar
+            else:
+                dropped[Drop.LONG if sentence.count(" ") >= MAX_WORDS else Drop.SHORT] += 1
 
 
 def _tidy(line: str) -> str:

@@ -8,6 +8,7 @@ from functools import cache
 import jieba
 from pypinyin import Style, lazy_pinyin
 
+from models.corpus_drops import Drop, Dropped
 from models.corpus_markup import strip_markup
 from models.mandarin import to_script
 
@@ -47,16 +48,17 @@ _NEVER_FIRST = frozenset("的了着过吗呢吧啊呀里中上下们得地去来
 _NEVER_LAST = frozenset("的是在不把让被和与也就都很太又还却才只像这那一有没为对给向从要会能")
 
 
-def clean_lines(text: str) -> Iterator[str]:
+def clean_lines(text: str, dropped: Dropped) -> Iterator[str]:
     """Yield the clean lines of a song, and an empty one between verses."""
     text = to_script(text, "simplified")
     if text.count("\n") < 2 and len(_HAN.findall(text)) > 2 * MAX_CHARACTERS and "。" not in text:
         text = "\n".join(_restore_breaks(text))
-    for line in strip_markup(text):
+    for line in strip_markup(text, dropped):
         if not line:
             yield ""
             continue
         if _CREDIT.match(line) or line.endswith(":"):
+            dropped[Drop.CREDIT] += 1
             continue
         if ":" in line:
             line = _SPEAKER.sub("", line)
@@ -64,6 +66,8 @@ def clean_lines(text: str) -> Iterator[str]:
             for bar in _fit(_tidy(sentence)):
                 if _is_mandarin(bar):
                     yield bar
+                elif sentence.strip():
+                    dropped[_fault(bar or sentence)] += 1
 
 
 def _tidy(line: str) -> str:
@@ -92,6 +96,14 @@ def _is_mandarin(line: str) -> bool:
     if stutters or _FIGURES.search(line):
         return False
     return len(set(han)) >= MIN_HAN and latin < len(han) <= MAX_CHARACTERS - latin
+
+
+def _fault(line: str) -> Drop:
+    if _OTHER_TONGUE.search(line) or len(_LATIN_WORD.findall(line)) >= max(1, len(_HAN.findall(line))):
+        return Drop.FOREIGN
+    if _FIGURES.search(line):
+        return Drop.CREDIT
+    return Drop.LONG if len(_UNIT.findall(line)) > MAX_CHARACTERS else Drop.SHORT
 
 
 def _restore_breaks(text: str) -> Iterator[str]:

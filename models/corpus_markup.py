@@ -4,6 +4,8 @@ import html
 import re
 import unicodedata
 
+from models.corpus_drops import Drop, Dropped
+
 MASK = "\ufffd"  # stands where a word was masked, unheard or garbled; its line is dropped
 
 _SECTION = (
@@ -49,9 +51,10 @@ _MASKED = re.compile(rf"[{MASK}*\x80-\x9f×]|[A-Za-z][#@][A-Za-z#@$%]|(?<![A-Za-
 _CONTACT = re.compile(r"https?:|www\.|\.com\b|@")
 
 
-def strip_markup(text: str) -> list[str]:
+def strip_markup(text: str, dropped: Dropped) -> list[str]:
     """Return the lines without headings, brackets and masked lines; an empty line separates verses."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    written = sum(bool(line.strip()) for line in text.split("\n"))
     text = _HTML_TAG.sub("\n", html.unescape(text))
     text = unicodedata.normalize("NFKC", _ODD_CHARACTER.sub(lambda found: _TYPOGRAPHY[found[0]], text))
     if "Embed" in text:
@@ -68,8 +71,12 @@ def strip_markup(text: str) -> list[str]:
     kept = []
     for line in text.split("\n"):
         words = _REPEAT_MARK.sub("", line).strip()
-        if not line or (words and not _MASKED.search(words) and not _CONTACT.search(words)):
+        written -= bool(words)
+        if _MASKED.search(words) or _CONTACT.search(words):
+            dropped[Drop.MASKED] += 1
+        elif words or not line:
             kept.append(words)
+    dropped[Drop.MARKUP] += max(0, written)
     return kept
 
 

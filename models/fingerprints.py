@@ -42,12 +42,15 @@ class Fingerprints:
         if language_code not in _RULES:
             raise ValueError(f"no copy rule for language {language_code!r}; choose from {', '.join(_RULES)}")
         rule = _RULES[language_code]
-        digests = bytearray()
-        for line in lines:
-            digests += _digests(line, rule)
-        distinct = np.unique(np.frombuffer(digests, dtype="<u8"))
+        distinct = _distinct_digests(lines, rule)
         hash_bits = max(len(distinct).bit_length(), _LOW_BITS) + _LOW_BITS
         return cls(rule, hash_bits, np.unique(distinct >> (64 - hash_bits)).astype(np.int64))
+
+    def including(self, lines: Iterable[str]) -> Self:
+        """These and more lines. The hashes cannot be lengthened, so chance matches grow in step with the set."""
+        more = (_distinct_digests(lines, self.rule) >> (64 - self.hash_bits)).astype(np.int64)
+        hashes = np.sort(np.concatenate([self.hashes, more]), kind="stable")  # merges the two sorted runs
+        return type(self)(self.rule, self.hash_bits, hashes[np.diff(hashes, prepend=-1) > 0])
 
     def save(self, path: str | Path) -> None:
         """Write the set in Elias-Fano form, about 19 bits a hash: low bits as they are, high bits in unary."""
@@ -90,6 +93,13 @@ class Fingerprints:
         wanted = (np.frombuffer(digests, dtype="<u8") >> (64 - self.hash_bits)).view(np.int64)
         matches: list[bool] = (self.hashes.take(self.hashes.searchsorted(wanted), mode="clip") == wanted).tolist()
         return matches
+
+
+def _distinct_digests(lines: Iterable[str], rule: CopyRule) -> NDArray[np.uint64]:
+    digests = bytearray()
+    for line in lines:
+        digests += _digests(line, rule)
+    return np.unique(np.frombuffer(digests, dtype="<u8"))
 
 
 def _digests(line: str, rule: CopyRule) -> bytes:

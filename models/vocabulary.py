@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from models.language import Language, detect_language
 from models.tokens import THING
 
 
@@ -35,6 +36,14 @@ class Vocabulary:
     @classmethod
     def load(cls, path: Path) -> Self:
         return cls(**json.loads(path.read_text(encoding="utf-8")))
+
+
+def is_native(word: str, language: Language) -> bool:
+    return word.replace("'", "").isalpha() and detect_language(word) == language.code
+
+
+def sounds_of(word: str, language: Language) -> str:
+    return "|".join(f"{s.vowel}/{s.stressed:d}/{s.coda}" for s in language.pronounce(word)[0])
 
 
 def pieces(word: str, known: Container[str]) -> list[str]:

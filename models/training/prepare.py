@@ -12,7 +12,7 @@ from wordfreq import top_n_list, word_frequency
 
 from models.corpus import read_songs
 from models.fingerprints import Fingerprints
-from models.language import Language, detect_language, get_language
+from models.language import Language, get_language
 from models.markov import Markov
 from models.screen import Rating, rate, unfit_for_clean_verse
 from models.themes import Themes
@@ -23,16 +23,12 @@ from models.training.lessons import write_lessons
 from models.training.meanings import meaning_vectors, starting_embedding
 from models.training.recipe import Recipe, read_recipe
 from models.training.songs import Song, corpus_songs, graded_songs, house_songs, taught_songs, usual_spellings
-from models.vocabulary import Vocabulary, pieces
+from models.vocabulary import Vocabulary, is_native, pieces, sounds_of
 
 HOUSE_WEIGHT = 12  # a use in the project's own verses counts this much towards a place in the vocabulary
 EVERYDAY_WORDS = 2500  # a default verse may use these, and what the house has said twice
 MOST_CLEAN_WORDS = 7000  # rarer ones are known too poorly to be used well, and each one slows the search
 COMMON_ENDINGS = 30_000
-
-
-def is_native(word: str, language: Language) -> bool:
-    return word.replace("'", "").isalpha() and detect_language(word) == language.code
 
 
 def listed(path: Path) -> list[str]:
@@ -68,12 +64,7 @@ def choose_vocabulary(songs: list[Song], recipe: Recipe, language: Language) -> 
         spellings=[(house_spellings if house_counts[word] > 1 else spellings).get(word, word) for word in words],
         counts=[counts[word] for word in words],
         house_counts=[house_counts[word] for word in words],
-        sounds=[
-            ""
-            if word in MARKERS
-            else "|".join(f"{s.vowel}/{s.stressed:d}/{s.coda}" for s in language.pronounce(word)[0])
-            for word in words
-        ],
+        sounds=["" if word in MARKERS else sounds_of(word, language) for word in words],
         clean=min(len(MARKERS) + len(clean), MOST_CLEAN_WORDS),
     )
 

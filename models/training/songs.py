@@ -37,7 +37,7 @@ class Song(NamedTuple):
     heading: str
 
 
-def _lines(verses: list[list[str]], language: Language) -> list[Line]:
+def rated_lines(verses: list[list[str]], language: Language) -> list[Line]:
     """A line's rating is the worst near it, so that "clean" is learned from clean surroundings."""
     texts = [(text, place == len(verse)) for verse in verses for place, text in enumerate(verse, 1)]
     ratings = [rate(text) for text, _ in texts]
@@ -52,7 +52,9 @@ def corpus_songs(folder: Path, source: Source, language: Language, cache: Path) 
     """Cleaning takes minutes, so its result is kept in `cache`."""
     kept = cache / f"{source.file}.json"
     if not kept.exists():
-        songs = [_lines(clean_song(song.text, language.code), language) for song in read_songs(folder / source.file)]
+        songs = [
+            rated_lines(clean_song(song.text, language.code), language) for song in read_songs(folder / source.file)
+        ]
         kept.write_text(json.dumps(songs))
     voice = Voice[source.voice.upper()]
     return [

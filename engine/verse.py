@@ -8,6 +8,7 @@ import torch
 
 from engine.request import Refusal, VerseRequest
 from engine.writing.brief import Brief, read_brief
+from engine.writing.flow_planner import FlowPlanner
 from engine.writing.planner import Planner
 from engine.writing.rebuttal import rebuttal_brief
 from engine.writing.taste import TASTES
@@ -42,10 +43,11 @@ def write_rebuttal(request: VerseRequest, opponent: str, their_lines: list[str])
 @torch.inference_mode()
 def _write(request: VerseRequest, briefing: Callable[[Pack, Callable[[str], bool]], Brief]) -> list[str]:
     deadline = time.monotonic() + DEADLINE_SECONDS
-    pack = load_pack(request.language)
+    pack = load_pack(request.language, request.style)
     is_unfit = _is_forbidden if request.explicit else _is_unclean
     brief = briefing(pack, is_unfit)
-    planner = Planner(request, brief, pack, TASTES[request.rhyme], is_unfit)
+    kind = FlowPlanner if request.writer == "flow" else Planner
+    planner = kind(request, brief, pack, TASTES[request.rhyme], is_unfit)
     for _ in range(ATTEMPTS):
         if lines := planner.write(deadline):
             if request.script == "traditional":

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from models.arrays import Floats, Ints
 from models.tokens import LINE_END
@@ -24,7 +24,7 @@ STEPS_A_NAT = 16
 
 class Markov:
     def __init__(self, arrays: dict[str, NDArray[Any]]) -> None:
-        self._arrays = arrays
+        self.arrays = arrays
         self.frequency: Floats = arrays["frequency"]
         # A state is `earlier * size + later`; the first-order ones have `size` for their earlier word.
         self._size = len(self.frequency)
@@ -45,16 +45,52 @@ class Markov:
     def add_lifts(self, logits: Floats, earlier: Ints, later: Ints, weight: float, orders: int = 2) -> None:
         """Add to [rows, the first tokens] in place, given each row's last two tokens. One order is triples alone."""
         for states in (earlier * self._size + later, self._size**2 + later)[:orders]:
-            found = self._states.searchsorted(states).clip(max=len(self._states) - 1)
-            sizes = (self._offsets[found + 1] - self._offsets[found]) * (self._states[found] == states)
-            entries = np.arange(sizes.sum()) + np.repeat(self._offsets[found] - sizes.cumsum() + sizes, sizes)
+            entries, sizes = self._transitions(states)
             words = self._words[entries]
             kept = words < logits.shape[1]
             places = np.repeat(np.arange(len(states)) * logits.shape[1], sizes) + words
             logits.reshape(-1)[places[kept]] += weight * self._lifts[entries[kept]]
 
+    def draw(self, earlier: Ints, later: Ints, favour: Floats, chance: np.random.Generator) -> tuple[Ints, Floats]:
+        """For each row, a token that has really come next, with its lift; -1 where none has.
+
+        `favour` multiplies each token's chance. A row falls back on its last token when its last two lead nowhere.
+        """
+        drawn, lifts = np.full(len(later), -1), np.zeros(len(later), np.float32)
+        for order, states in ((2, earlier * self._size + later), (1, self._size**2 + later)):
+            rows = np.flatnonzero(drawn < 0)
+            states, own = np.unique(states[rows], return_inverse=True)
+            entries, sizes = self._transitions(states)
+            words, lift = self._words[entries], self._lifts[entries]
+            if order == 2:
+                lift = lift + self._pair_lifts(np.repeat(states % self._size, sizes), words)
+            # All the states' chances laid end to end, so that one search draws for every row.
+            edges = np.concatenate([[0], (np.exp(self.frequency[words] + lift) * favour[words]).cumsum(dtype=float)])
+            start, end = edges[sizes.cumsum() - sizes][own], edges[sizes.cumsum()][own]
+            live = end > start
+            picked = edges.searchsorted(chance.uniform(start[live], end[live]), "right") - 1
+            drawn[rows[live]], lifts[rows[live]] = words[picked], lift[picked]
+        return drawn, lifts
+
+    def _transitions(self, states: Ints) -> tuple[Ints, Ints]:
+        """The entries of all these states in a row, and how many each has."""
+        found = self._states.searchsorted(states).clip(max=len(self._states) - 1)
+        sizes = (self._offsets[found + 1] - self._offsets[found]) * (self._states[found] == states)
+        return np.arange(sizes.sum()) + np.repeat(self._offsets[found] - sizes.cumsum() + sizes, sizes), sizes
+
+    @cached_property
+    def _pairs(self) -> NDArray[np.uint32]:
+        """`later * size + word` for the first-order entries, which are the last ones and in that order."""
+        first = self._states.searchsorted(self._size**2)
+        later = np.repeat((self._states[first:] - self._size**2).astype(np.uint32), np.diff(self._offsets[first:]))
+        return (later * self._size + self._words[self._offsets[first] :]).astype(np.uint32)
+
+    def _pair_lifts(self, later: Ints, words: Ints) -> Floats:
+        """Of the pairs inside kept triples, each of which was therefore kept too."""
+        return self._lifts[self._pairs.searchsorted((later * self._size + words).astype(np.uint32)) - len(self._pairs)]
+
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, allow_pickle=False, **self._arrays)
+        np.savez_compressed(path, allow_pickle=False, **self.arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -99,6 +135,12 @@ class Markov:
             for word in sorted(own):
                 words.append(word)
                 lifts.append(math.log1p(own[word] / rest / (pair_own.get(word, 0) + pair_rest * frequency[word])))
+        return cls.packed(frequency, states, fan_out, words, lifts)
+
+    @classmethod
+    def packed(
+        cls, frequency: ArrayLike, states: ArrayLike, fan_out: ArrayLike, words: ArrayLike, lifts: ArrayLike
+    ) -> Self:
         return cls({
             "frequency": np.log(frequency).astype(np.float32),
             "states": np.array(states, np.int32),

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.request import Refusal, VerseRequest
+from engine.request import FREE_SCHEME, Refusal, VerseRequest
 from engine.writing.beam import NEVER, Beam, Slot, best_varied
 from engine.writing.brief import Brief
+from engine.writing.free_scheme import free_places
 from engine.writing.leanings import Leanings
 from engine.writing.palette import palette_of
 from engine.writing.picker import Draft, Picker
@@ -17,6 +18,7 @@ from engine.writing.search import Search
 from engine.writing.taste import Taste
 from engine.writing.writers import Writer
 from models.arrays import Floats
+from models.flow import cadence_of, load_flow
 from models.pack import Pack
 from models.themes import unit
 
@@ -33,13 +35,17 @@ class Planner:
         self._chance = np.random.default_rng(request.seed)
         self._palette = palette = palette_of(pack, request.explicit).copy()
         self._writer = Writer(pack, request.writer, palette.size)
-        self._places = places(request.scheme, request.bars)
         opening = [pack.language.tokenise(line) for line in request.opening_lines]
         self._opening = [
             tuple(palette.add(text) for _, text in reversed(pack.vocabulary.encode(words))) for words in opening
         ]
         if not all(palette.syllables[list(line)].sum() for line in self._opening):
             raise Refusal("opening_without_words")
+        if request.scheme == FREE_SCHEME:
+            heard = [cadence_of(words, pack.language) for words in opening]
+            self._places = free_places(load_flow(request.language), heard, request.bars, self._chance)
+        else:
+            self._places = places(request.scheme, request.bars)
         self._meaning = brief.meaning
         self._keys = [tuple(palette.add(*word) for word in reversed(key)) for key in brief.keys]
         self._rhyme_word = palette.add(*brief.rhyme_word) if brief.rhyme_word else None
@@ -108,7 +114,8 @@ class Planner:
         return self._picker.best(drafts, bars, 1 if place.settles else taste.drafts)
 
     def _search(self, drafts: list[Draft], cue: Line, leanings: Leanings, relaxed: bool) -> Search:
-        palette, partner = self._palette, self._places[len(drafts[0].lines)].partner
+        palette, place = self._palette, self._places[len(drafts[0].lines)]
+        partner, syllables = place.partner, place.syllables or self._taste.syllables
         plans = self._prompts.plans(self._pack.backward, [draft.lines for draft in drafts], cue)
         slots = [
             Slot(
@@ -117,7 +124,7 @@ class Planner:
                 cue=cue,
                 rhyme=None if partner is None else palette.target(draft.lines[partner], relaxed),
                 before=draft.lines[-1] if draft.lines else (),
-                syllables=max(self._taste.syllables, palette.syllables[list(cue)].sum() + ROOM_BESIDE_A_CUE),
+                syllables=max(syllables, palette.syllables[list(cue)].sum() + ROOM_BESIDE_A_CUE),
                 head_start=draft.score,
             )
             for draft, plan in zip(drafts, plans, strict=True)

@@ -1,5 +1,6 @@
 """Which lines of a verse rhyme with which."""
 
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from models.tokens import Role
@@ -10,13 +11,18 @@ class Place(NamedTuple):
     family: int  # lines that share its rhyme, itself included
     role: Role
     settles: bool  # no earlier line is left waiting for its answer
+    syllables: int | None = None  # None for the usual length
 
 
 def places(scheme: str, bars: int) -> list[Place]:
     """A scheme starts afresh when it runs out, unless no letter repeats in it: "AB" means ABAB, and "A" one rhyme."""
     afresh = len(set(scheme)) < len(scheme)
-    rhymes = [(bar // len(scheme) * afresh, scheme[bar % len(scheme)]) for bar in range(bars)]
-    found = []
+    return places_of([(bar // len(scheme) * afresh, scheme[bar % len(scheme)]) for bar in range(bars)])
+
+
+def places_of(rhymes: Sequence[Hashable]) -> list[Place]:
+    """From a name for each line's rhyme."""
+    bars, found = len(rhymes), []
     for bar, rhyme in enumerate(rhymes):
         partner = max((earlier for earlier in range(bar) if rhymes[earlier] == rhyme), default=None)
         if partner is not None:

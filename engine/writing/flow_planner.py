@@ -1,0 +1,102 @@
+"""The flow writer, after Diamond: draw a pool of Markov lines, and pick those that fit the flow model's forecasts."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.request import VerseRequest
+from engine.writing.beam import NEVER, Bar, best_varied
+from engine.writing.brief import Brief
+from engine.writing.leanings import Leanings
+from engine.writing.palette import ECHOES, REACH
+from engine.writing.picker import Draft
+from engine.writing.planner import Planner
+from engine.writing.pool import Pool
+from engine.writing.prompts import Line
+from engine.writing.taste import Taste
+from models.arrays import Floats, Ints
+from models.flow import Cadence, cadence_of, load_flow
+from models.pack import Pack
+
+WALKS = 5000  # for eight bars at the usual effort
+USUAL_BEAM = 20
+CANDIDATES = 30
+FLUENCY_WEIGHT = 6.0
+LENGTH_WEIGHT = 3.0
+SAME_SOUND_COST = 8.0  # for a new rhyme on the sound of one just heard
+
+
+class FlowPlanner(Planner):
+    """No pool holds a line with the theme's own words, or a rhyme for every ending. The chain's search writes those."""
+
+    def __init__(
+        self, request: VerseRequest, brief: Brief, pack: Pack, taste: Taste, is_unfit: Callable[[str], bool]
+    ) -> None:
+        super().__init__(request.model_copy(update={"writer": "markov"}), brief, pack, taste, is_unfit)
+        self._flow = load_flow(request.language)
+        self._walks = int(WALKS * (request.bars / 8) ** 0.5 * taste.beam / USUAL_BEAM)
+        self._depth_rewards = np.pad(np.array(taste.depth_rewards, np.float32), (0, REACH))[:REACH]
+        self._pool: Pool | None = None
+        # An echo is answered by itself, as in "know me, show me", and that would repeat an end word.
+        self._is_echo = np.array([word in ECHOES for word in self._palette.words])
+
+    def write(self, deadline: float) -> list[str] | None:
+        self._pool = None
+        return super().write(deadline)
+
+    def _next(self, drafts: list[Draft], cue: Line, leanings: Leanings, relaxed: bool) -> list[Draft]:
+        draft = drafts[0]
+        if cue != (self._rhyme_word,):
+            leanings = leanings._replace(as_ending=leanings.as_ending - NEVER * self._spent_endings(draft))
+        if not cue and not relaxed and (line := self._picked(draft, leanings)):
+            return [draft._replace(lines=[*draft.lines, line])]
+        return super()._next([draft], cue, leanings, relaxed)[:1]
+
+    def _spent_endings(self, draft: Draft) -> Floats:
+        """1 for the words that may not end a line: any form of an end word, or in Mandarin its last character."""
+        last_units = self._palette.units[:, 0]
+        ends = [line[0] for line in draft.lines] + ([self._rhyme_word] if self._rhyme_word else [])
+        spent: Floats = (np.isin(last_units, last_units[ends]) | self._is_echo).astype(np.float32)
+        return spent
+
+    def _picked(self, draft: Draft, leanings: Leanings) -> Line | None:
+        pool = self._pool = self._pool or Pool(self._pack.markov, self._palette, leanings, self._walks, self._chance)
+        place, heard = self._places[len(draft.lines)], [self._cadence(line) for line in draft.lines]
+        forecast = self._flow.forecast(heard)
+        merit = FLUENCY_WEIGHT * pool.fluency + LENGTH_WEIGHT * forecast.syllables[pool.syllables]
+        merit += pool.over_words(leanings.anywhere).sum(1) + pool.over_words(leanings.relevance).max(1, initial=0)
+        merit += leanings.as_ending[pool.endings] + leanings.as_opener[pool.openers]
+
+        if place.partner is not None:
+            rows, worths = self._answers(pool, draft.lines[place.partner], merit)
+        else:
+            rows = best_varied(merit, pool.endings, CANDIDATES, 1)
+            worths = merit[rows]
+            for at, line in enumerate(map(pool.line, rows)):
+                rhyme = self._cadence(line[:3]).rhyme
+                worths[at] += forecast.rhymes[self._flow.number(rhyme)]
+                worths[at] -= SAME_SOUND_COST * any(rhyme == earlier.rhyme for earlier in heard[-3:])
+                if place.family > 1:
+                    worths[at] += self._prospects(pool, line, merit, place.family - 1)
+        bars = [
+            Bar(0, pool.line(rows[at]), worths[at], 0.0, draft.backward)
+            for at in best_varied(worths, pool.endings[rows], CANDIDATES, 3).tolist()
+        ]
+        fit = self._picker.shortlist([draft], bars, place, relaxed=False)
+        return max(fit, key=lambda bar: bar.merit).words if fit else None
+
+    def _answers(self, pool: Pool, line: Line, merit: Floats) -> tuple[Ints, Floats]:
+        palette = self._palette
+        target = palette.target(line)
+        rows, rewards = pool.rhymes(target, self._depth_rewards)
+        rewards += self._taste.consonant_reward * target.closeness[palette.codas[pool.endings[rows]]]
+        return rows, merit[rows] + rewards
+
+    def _prospects(self, pool: Pool, line: Line, merit: Floats, wanted: int) -> float:
+        """The worth of the worst answer that the line would have to take, each having its own end word."""
+        rows, worths = self._answers(pool, line, merit)
+        best = best_varied(worths, self._palette.units[pool.endings[rows], 0], wanted, 1)
+        return float(worths[best[-1]]) if len(best) == wanted else -NEVER / 4 * (1 - len(best) / wanted)
+
+    def _cadence(self, line: Line) -> Cadence:
+        return cadence_of(self._palette.said(line), self._pack.language)

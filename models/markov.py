@@ -57,18 +57,17 @@ class Markov:
         `favour` multiplies each token's chance. A row falls back on its last token when its last two lead nowhere.
         """
         drawn, lifts = np.full(len(later), -1), np.zeros(len(later), np.float32)
-        for order, states in ((2, earlier * self._size + later), (1, self._size**2 + later)):
+        for states in (earlier * self._size + later, self._size**2 + later):
             rows = np.flatnonzero(drawn < 0)
             states, own = np.unique(states[rows], return_inverse=True)
             entries, sizes = self._transitions(states)
-            words, lift = self._words[entries], self._lifts[entries]
-            if order == 2:
-                lift = lift + self._pair_lifts(np.repeat(states % self._size, sizes), words)
+            words, lift = self._words[entries], self._whole_lifts[entries]
             # All the states' chances laid end to end, so that one search draws for every row.
             edges = np.concatenate([[0], (np.exp(self.frequency[words] + lift) * favour[words]).cumsum(dtype=float)])
             start, end = edges[sizes.cumsum() - sizes][own], edges[sizes.cumsum()][own]
             live = end > start
-            picked = edges.searchsorted(chance.uniform(start[live], end[live]), "right") - 1
+            points = np.minimum(chance.uniform(start[live], end[live]), np.nextafter(end[live], 0))
+            picked = edges.searchsorted(points, "right") - 1
             drawn[rows[live]], lifts[rows[live]] = words[picked], lift[picked]
         return drawn, lifts
 
@@ -79,15 +78,13 @@ class Markov:
         return np.arange(sizes.sum()) + np.repeat(self._offsets[found] - sizes.cumsum() + sizes, sizes), sizes
 
     @cached_property
-    def _pairs(self) -> NDArray[np.uint32]:
-        """`later * size + word` for the first-order entries, which are the last ones and in that order."""
-        first = self._states.searchsorted(self._size**2)
-        later = np.repeat((self._states[first:] - self._size**2).astype(np.uint32), np.diff(self._offsets[first:]))
-        return (later * self._size + self._words[self._offsets[first] :]).astype(np.uint32)
-
-    def _pair_lifts(self, later: Ints, words: Ints) -> Floats:
-        """Of the pairs inside kept triples, each of which was therefore kept too."""
-        return self._lifts[self._pairs.searchsorted((later * self._size + words).astype(np.uint32)) - len(self._pairs)]
+    def _whole_lifts(self) -> NDArray[np.float16]:
+        """Each entry's lift, with that of the pair inside it if it is a triple. A kept triple's pair is kept too."""
+        later = np.repeat((self._states % self._size).astype(np.uint32), np.diff(self._offsets))
+        pairs, triples = later * self._size + self._words, self._offsets[self._states.searchsorted(self._size**2)]
+        lifts = self._lifts.astype(np.float16)
+        lifts[:triples] += lifts[triples:][pairs[triples:].searchsorted(pairs[:triples])]
+        return lifts
 
     def save(self, path: Path) -> None:
         np.savez_compressed(path, allow_pickle=False, **self.arrays)

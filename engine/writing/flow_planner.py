@@ -1,6 +1,7 @@
 """The flow writer, after Diamond: draw a pool of Markov lines, and pick those that fit the flow model's forecasts."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -21,9 +22,10 @@ from models.pack import Pack
 WALKS = 5000  # for eight bars at the usual effort
 USUAL_BEAM = 20
 CANDIDATES = 30
-FLUENCY_WEIGHT = 6.0
+FLUENCY_WEIGHT = 8.0
+CONSONANT_WEIGHT = 3.0  # times the search's; a line this rough needs a plain rhyme
 LENGTH_WEIGHT = 3.0
-SAME_SOUND_COST = 8.0  # for a new rhyme on the sound of one just heard
+SAME_SOUND_COST, RECENT_LINES = 8.0, 3  # for a new rhyme on a sound just heard
 
 
 class FlowPlanner(Planner):
@@ -33,12 +35,14 @@ class FlowPlanner(Planner):
         self, request: VerseRequest, brief: Brief, pack: Pack, taste: Taste, is_unfit: Callable[[str], bool]
     ) -> None:
         super().__init__(request.model_copy(update={"writer": "markov"}), brief, pack, taste, is_unfit)
-        self._flow = load_flow(request.language)
+        self._flow = flow = load_flow(request.language)
+        words = self._palette.words
         self._walks = int(WALKS * (request.bars / 8) ** 0.5 * taste.beam / USUAL_BEAM)
         self._depth_rewards = np.pad(np.array(taste.depth_rewards, np.float32), (0, REACH))[:REACH]
         self._pool: Pool | None = None
+        self._rhyme_number = cache(lambda word: flow.number(cadence_of([words[word]], pack.language).rhyme))
         # An echo is answered by itself, as in "know me, show me", and that would repeat an end word.
-        self._is_echo = np.array([word in ECHOES for word in self._palette.words])
+        self._is_echo = np.array([word in ECHOES for word in words])
 
     def write(self, deadline: float) -> list[str] | None:
         self._pool = None
@@ -70,26 +74,27 @@ class FlowPlanner(Planner):
         if place.partner is not None:
             rows, worths = self._answers(pool, draft.lines[place.partner], merit)
         else:
-            rows = best_varied(merit, pool.endings, CANDIDATES, 1)
-            worths = merit[rows]
-            for at, line in enumerate(map(pool.line, rows)):
-                rhyme = self._cadence(line[:3]).rhyme
-                worths[at] += forecast.rhymes[self._flow.number(rhyme)]
-                worths[at] -= SAME_SOUND_COST * any(rhyme == earlier.rhyme for earlier in heard[-3:])
-                if place.family > 1:
-                    worths[at] += self._prospects(pool, line, merit, place.family - 1)
+            fit = forecast.rhymes.copy()
+            fit[[self._flow.number(line.rhyme) for line in heard[-RECENT_LINES:]]] -= SAME_SOUND_COST
+            endings, own = np.unique(pool.endings, return_inverse=True)
+            worths = merit + fit[[self._rhyme_number(word) for word in endings.tolist()]][own]
+            rows = best_varied(worths, pool.endings, CANDIDATES, 1)
+            worths = worths[rows]
+            if place.family > 1:
+                worths += [self._prospects(pool, pool.line(row), merit, place.family - 1) for row in rows]
         bars = [
             Bar(0, pool.line(rows[at]), worths[at], 0.0, draft.backward)
             for at in best_varied(worths, pool.endings[rows], CANDIDATES, 3).tolist()
         ]
-        fit = self._picker.shortlist([draft], bars, place, relaxed=False)
-        return max(fit, key=lambda bar: bar.merit).words if fit else None
+        kept = self._picker.shortlist([draft], bars, place, relaxed=False)
+        return max(kept, key=lambda bar: bar.merit).words if kept else None
 
     def _answers(self, pool: Pool, line: Line, merit: Floats) -> tuple[Ints, Floats]:
         palette = self._palette
         target = palette.target(line)
         rows, rewards = pool.rhymes(target, self._depth_rewards)
-        rewards += self._taste.consonant_reward * target.closeness[palette.codas[pool.endings[rows]]]
+        closeness = target.closeness[palette.codas[pool.endings[rows]]]
+        rewards += CONSONANT_WEIGHT * self._taste.consonant_reward * closeness
         return rows, merit[rows] + rewards
 
     def _prospects(self, pool: Pool, line: Line, merit: Floats, wanted: int) -> float:

@@ -11,7 +11,8 @@ LENGTHS = np.arange(9, 13)  # syllables; the writers lose their grammar in longe
 EARSHOT = 2  # lines within which a rhyme is answered
 LARGEST_FAMILY = 4  # lines on one rhyme
 STEADINESS = 3.0  # sharpens the forecast of length, which left to itself jumps about as written lyrics do
-RULE = 100.0  # nats
+# In nats. Without the last two, forcing the answers would make most verses alternate or drone.
+UNANSWERED_COST, OVERGROWN_COST, CROSSING_COST, RUN_COST = 100.0, 50.0, 1.0, 0.8
 
 
 def free_places(flow: Flow, opening: list[Cadence], bars: int, chance: np.random.Generator) -> list[Place]:
@@ -21,7 +22,7 @@ def free_places(flow: Flow, opening: list[Cadence], bars: int, chance: np.random
         forecast, rhymes = flow.forecast(lines), [line.rhyme for line in lines]
         # The opening may end on a sound too rare for the model to have a name for.
         sounds = list(dict.fromkeys(flow.rhymes[1:] + rhymes[-EARSHOT:]))
-        fits = [forecast.rhymes[flow.number(sound)] - RULE * _faults([*rhymes, sound], bars) for sound in sounds]
+        fits = [forecast.rhymes[flow.number(sound)] - _cost([*rhymes, sound], bars) for sound in sounds]
         sound = sounds[np.argmax(fits + chance.gumbel(size=len(sounds)))]
         length = LENGTHS[np.argmax(STEADINESS * forecast.syllables[LENGTHS] + chance.gumbel(size=len(LENGTHS)))]
         lines.append(Cadence(int(length), sound))
@@ -38,10 +39,10 @@ def _families(rhymes: list[str]) -> list[int]:
     return families
 
 
-def _faults(rhymes: list[str], bars: int) -> float:
-    """Lines that can no longer be answered, and less gravely a rhyme that has gone on too long."""
+def _cost(rhymes: list[str], bars: int) -> float:
     families = _families(rhymes)
     sizes = Counter(families)
-    lone = [first for first, size in sizes.items() if size == 1]
+    lone, size = [first for first, size in sizes.items() if size == 1], sizes[families[-1]]
     waiting = sum(first >= len(rhymes) - EARSHOT for first in lone)
-    return len(lone) - min(waiting, bars - len(rhymes)) + (sizes[families[-1]] > LARGEST_FAMILY) / 2
+    cost = UNANSWERED_COST * (len(lone) - min(waiting, bars - len(rhymes))) + CROSSING_COST * (waiting > 1)
+    return cost + OVERGROWN_COST * (size > LARGEST_FAMILY) + RUN_COST * (size > 2)

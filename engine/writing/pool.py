@@ -12,6 +12,7 @@ from models.tokens import LINE_END, PAUSE
 SHORTEST, LONGEST = 8, 13  # syllables
 EAGERNESS_TO_END = 12.0  # once a line is long enough
 THEME_PULL = 1.2  # on the log-chance of a word, for each nat of its relevance
+PAUSE_SHARE = 0.05  # the chain forgets its sentence at a comma
 MOST_LIFT = 4.5  # nats; beyond this a word is only part of a stock phrase
 
 
@@ -27,7 +28,8 @@ class Pool:
         self.openers: Ints = words[np.arange(len(words)), said.sum(1) - 1]
         # How much better the chain likes the words in this order than in any: its only sense of grammar.
         self.fluency: Floats = lifts.clip(max=MOST_LIFT).sum(1) / (said.sum(1) + 1).astype(np.float32)
-        spoken = (palette.vowels[words] >= 0).reshape(len(words), -1) & said.repeat(REACH, 1)
+        spoken = said.repeat(REACH, 1)
+        spoken &= (palette.vowels[words] >= 0).reshape(spoken.shape)
         last = spoken & (spoken.cumsum(1) <= REACH)
         # [lines, REACH], from the last syllable back
         self._vowels, self._stresses, self._units = (
@@ -56,10 +58,11 @@ class Pool:
 def _walks(
     markov: Markov, palette: Palette, leanings: Leanings, size: int, chance: np.random.Generator
 ) -> tuple[Ints, Floats]:
-    """[lines, steps] words, last first and padded with LINE_END, and their lifts. Walks that went wrong are left out."""
+    """[lines, steps] words, last first and padded with LINE_END, and their lifts. Failed walks are left out."""
     going_on, ending = np.zeros((2, len(markov.frequency)), np.float32)
     going_on[: palette.size] = np.exp(leanings.anywhere + THEME_PULL * leanings.relevance)[: palette.size]
     ending[: palette.size] = going_on[: palette.size] * np.exp(leanings.as_ending[: palette.size])
+    going_on[PAUSE] *= PAUSE_SHARE
     closing = going_on.copy()
     closing[LINE_END] = EAGERNESS_TO_END
 
@@ -69,7 +72,8 @@ def _walks(
     for step in range(2, words.shape[1]):
         long_enough = syllables[rows] >= SHORTEST
         for part, favour in ((rows[~long_enough], going_on if step > 2 else ending), (rows[long_enough], closing)):
-            words[part, step], lifts[part, step] = markov.draw(*words[part, step - 2 : step].T, favour, chance)
+            earlier, later = words[part, step - 2 : step].T
+            words[part, step], lifts[part, step] = markov.draw(earlier, later, favour, chance)
         whole[rows] = words[rows, step] == LINE_END
         rows = rows[words[rows, step] >= PAUSE]
         syllables[rows] += palette.syllables[words[rows, step]]

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, get_args
 
 from typer import Argument, BadParameter, Option, echo
 
+from cli.extras import needing_extra
+
 if TYPE_CHECKING:
     from engine.evaluation.report import Report
 
@@ -73,8 +75,9 @@ def evaluate(
     named = list(get_args(Writer) if "all" in named else dict.fromkeys(named))
     writers = [str(VerseRequest.model_validate({"writer": name}).writer) for name in named]
 
-    from engine.evaluation.plot import plot_curves
-    from engine.evaluation.report import measure, requests_on
+    with needing_extra("evaluate"):
+        from engine.evaluation.plot import plot_curves
+        from engine.evaluation.report import measure, requests_on
 
     with refusing_bad_styles():
         requests = requests_on(themes, verses, shared)

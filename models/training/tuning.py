@@ -16,7 +16,7 @@ import torch
 from models.li import lstm
 from models.li.recipe import is_li_recipe, read_li_recipe
 from models.li.runs import read_text
-from models.manifest import PackError
+from models.manifest import PackError, checksum
 from models.training.fit import fit
 from models.training.pair import DIRECTIONS
 from models.training.recipe import TEXTS, read_recipe
@@ -28,23 +28,22 @@ Objective = Callable[[optuna.Trial], float]
 
 
 def search(recipe_file: Path, corpora: Path, trials: int, minutes: float, out: Path) -> Path:
-    """Give each trial the minutes, and write the best recipe into the folder `out`.
+    """Share the minutes among the trials, and write the best recipe into the folder `out`.
 
     The first trial is the recipe as it stands. A search that was cut short goes on from its last whole trial.
     """
     if trials < 1 or not 0 < minutes < math.inf:
-        raise PackError("A search needs at least one trial, and some minutes for each.")
-    is_li = is_li_recipe(recipe_file)
-    recipe = tomlkit.parse(recipe_file.read_text(encoding="utf-8-sig"))
-    name = hashlib.sha256(json.dumps([recipe, str(corpora.resolve())]).encode()).hexdigest()[:12]
+        raise PackError("A search needs at least one trial, and some minutes to share among the trials.")
+    each, is_li = minutes / trials, is_li_recipe(recipe_file)
+    name = _digest(recipe_file, corpora, is_li)
     if is_li:
-        given, objective = _li_objective(recipe_file, corpora, minutes)
+        given, objective = _li_objective(recipe_file, corpora, each)
     else:
-        given, objective = _pack_objective(recipe_file, corpora, minutes, out / name)
+        given, objective = _pack_objective(recipe_file, corpora, each, out / name)
     out.mkdir(parents=True, exist_ok=True)
     study = optuna.create_study(
         storage=f"sqlite:///{out / 'trials.sqlite'}",
-        study_name=f"{name}, {minutes:g} minutes a trial",
+        study_name=f"{name}, {each:g} minutes a trial",
         sampler=optuna.samplers.TPESampler(n_startup_trials=RANDOM_TRIALS),
         load_if_exists=True,
     )
@@ -52,10 +51,24 @@ def search(recipe_file: Path, corpora: Path, trials: int, minutes: float, out: P
     if not done:
         study.enqueue_trial(given)
     study.optimize(objective, max(0, trials - len(done)))
+    recipe = tomlkit.parse(recipe_file.read_text(encoding="utf-8-sig"))
     recipe.update(study.best_params)
     best = out / recipe_file.with_stem(f"{recipe_file.stem}-tuned").name
     best.write_text(tomlkit.dumps(recipe), encoding="utf-8")
     return best
+
+
+def _digest(recipe_file: Path, corpora: Path, is_li: bool) -> str:
+    """Trials are comparable only while the recipe and its files stay the same."""
+    if is_li:
+        li = read_li_recipe(recipe_file)
+        names = [li.corpus, li.held_out]
+    else:
+        names = [source.file for source in read_recipe(recipe_file).sources]
+    if missing := [name for name in names if not (corpora / name).is_file()]:
+        raise PackError(f"{corpora} lacks the recipe's {', '.join(missing)}.")
+    sums = [checksum(path) for path in (recipe_file, *(corpora / name for name in names))]
+    return hashlib.sha256(str(sums).encode()).hexdigest()[:12]
 
 
 def _pack_objective(recipe_file: Path, corpora: Path, minutes: float, work: Path) -> tuple[dict[str, float], Objective]:

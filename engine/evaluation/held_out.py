@@ -15,7 +15,7 @@ MOST_PASSAGES = 300
 
 
 def read_passages(paths: Iterable[Path], language: Language) -> list[Passage]:
-    """Eight lines from each song, then eight more, and so on: clean, wholly in the language, and without pauses."""
+    """Eight lines from each song, then eight more, and so on: clean, and wholly in the language."""
     paths = list(paths)
     songs = [song.text for path in paths for song in read_songs(path)]
     songs = songs[:: max(1, len(songs) // MOST_PASSAGES)]
@@ -33,10 +33,9 @@ def read_passages(paths: Iterable[Path], language: Language) -> list[Passage]:
 
 def _lines(song: str, language: Language) -> Passage:
     texts = (text for verse in clean_song(song, language.code) for text in verse if rate(text) == Rating.CLEAN)
-    lines = ([word for word in language.tokenise(text) if word != PAUSE] for text in texts)
     return [
         words
-        for words in lines
-        if all(detect_language(word) == language.code for word in words)
+        for words in map(language.tokenise, texts)
+        if all(detect_language(word) == language.code for word in words if word != PAUSE)
         and 3 <= sum(len(language.pronounce(word)[0]) for word in words) <= MOST_SYLLABLES
     ]

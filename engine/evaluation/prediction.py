@@ -2,6 +2,7 @@
 
 Perplexity a token depends on the vocabulary and on what the model is told. Perplexity a character does not: it
 counts the cost of the whole text, with the ends of its lines and the spelling of the words that a model lacks.
+A pack pays for the commas too, though they are not counted as characters; Li's models are not shown them.
 """
 
 import math
@@ -14,7 +15,7 @@ import torch
 from engine.evaluation.held_out import Passage
 from engine.writing.writers import Writer
 from models.li.runs import Run
-from models.li.text import stream
+from models.li.text import stream, without_pauses
 from models.li.windows import read_windows, windows_of
 from models.lstm import Plan
 from models.reader import State
@@ -62,6 +63,7 @@ def writer_prediction(writer: Writer, passages: list[Passage]) -> dict[str, floa
 
 
 def li_prediction(run: Run, passages: list[Passage]) -> dict[str, float]:
+    passages = [list(map(without_pauses, passage)) for passage in passages]
     streams = [stream([passage], run.words)[:-1] for passage in passages]
     nats, hits = read_windows(run.model, torch.cat([windows_of(tokens, run.model.window) for tokens in streams]))
     known = set(run.words)
@@ -73,7 +75,7 @@ def _figures(
     nats: torch.Tensor, hits: torch.Tensor, unknown: list[str], told: float, passages: list[Passage]
 ) -> dict[str, float]:
     spelling = _nats_by_frequency(character for word in unknown for character in word + " ")
-    characters = sum(len(word) for passage in passages for words in passage for word in words)
+    characters = sum(len(word) for passage in passages for words in passage for word in without_pauses(words))
     return {
         "perplexity": math.exp(nats.mean()),
         "perplexity_per_character": math.exp((float(nats.sum()) + told + spelling) / characters),

@@ -20,16 +20,16 @@ def read_words(path: Path, source: str | None, most: int | None = None) -> list[
     tokenise = get_language("zh").tokenise
     chosen = islice((song for song in read_songs(path) if source in (None, song.source)), most)
     songs = [
-        [
-            words
-            for line in clean_lines(song.text, Dropped())
-            if (words := [word for word in tokenise(line) if word != PAUSE])
-        ]
+        [words for line in clean_lines(song.text, Dropped()) if (words := without_pauses(tokenise(line)))]
         for song in chosen
     ]
     if not any(songs):
         raise CorpusError(f"{path} holds no Mandarin songs" + (f" whose source is {source}" if source else ""))
     return [song for song in songs if song]
+
+
+def without_pauses(words: list[str]) -> list[str]:
+    return [word for word in words if word != PAUSE]
 
 
 def commonest_words(songs: Iterable[Song], size: int) -> list[str]:

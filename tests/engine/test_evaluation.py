@@ -38,7 +38,7 @@ def test_perplexity_a_character_pays_for_line_ends_and_for_spelling_unknown_word
         return torch.zeros(len(windows), 4)
 
     uniform.window = 2
-    figures = li_prediction(Run(uniform, [*MARKS, "小猫"], []), [[["小猫", "跳舞"]]])
+    figures = li_prediction(Run(uniform, [*MARKS, "小猫"], []), [[["小猫", ",", "跳舞"]]])
 
     # Three tokens out of four, then two characters and a word's end out of three, over four characters.
     assert (figures["perplexity"], figures["unknown"]) == pytest.approx((4, 1 / 3))
@@ -56,6 +56,6 @@ def test_a_writer_predicts_sentences_better_than_their_words_backwards(name):
 def test_held_out_lines_are_clean_and_in_one_language(tmp_path):
     (tmp_path / "song.txt").write_text("小猫喜欢跳舞，小狗也是\n听听我的flow吧朋友\n你他妈的给我走开\n我们一起回家\n")
     [passage] = read_passages([tmp_path / "song.txt"], get_language("zh"))
-    assert ["".join(line) for line in passage] == ["小猫喜欢跳舞小狗也是", "我们一起回家"]
+    assert ["".join(line) for line in passage] == ["小猫喜欢跳舞,小狗也是", "我们一起回家"]
     with pytest.raises(CorpusError, match="in the language en"):
         read_passages([tmp_path / "song.txt"], get_language("en"))

@@ -28,7 +28,7 @@ services:
       SIXTEEN_DATA_DIR: /data
       SIXTEEN_MONITOR_PORT: 9116
     networks: [default, queue]
-    volumes: ["data:/data"]
+    volumes: ["data:/data", "styles:/data/styles"]
 
   # Workers get neither the token, the database nor a route to the internet.
   worker:
@@ -40,6 +40,7 @@ services:
       SIXTEEN_LOG_LEVEL: ${SIXTEEN_LOG_LEVEL:-}
       SIXTEEN_THREADS: ${SIXTEEN_THREADS:-}
     networks: [queue]
+    volumes: ["styles:/data/styles:ro"]
 
   # It saves nothing: every job has a row in the database, from which the bot sends it again.
   redis:
@@ -59,3 +60,4 @@ networks:
 
 volumes:
   data:
+  styles:

@@ -10,8 +10,13 @@ from bot.client import invite_link, point_at_discord
 from bot.service import plain_discord_failures
 from bot.store.database import database_url, open_store
 from engine.queue import open_queue
+from engine.request import Refusal, VerseRequest
 from engine.settings import Settings, SetupError
 from models.language import LanguageCode
+from models.manifest import PackError
+from models.styles import Styles
+
+Check = Callable[[Settings], Coroutine[None, None, str]]
 
 
 async def _check_token(settings: Settings) -> str:
@@ -46,7 +51,23 @@ async def _check_pack(language: LanguageCode, _: Settings) -> str:
     return "wrote a verse, scored it and found rhymes."
 
 
-CHECKS: dict[str, Callable[[Settings], Coroutine[None, None, str]]] = {
+async def _check_style(name: str, settings: Settings) -> str:
+    from engine.verse import write_verse
+
+    try:
+        language = Styles(settings.data_dir).manifest(name).language
+        write_verse(VerseRequest(language=language, style=name, bars=2, seed=0))
+    except (PackError, Refusal) as error:
+        raise SetupError(str(error)) from None
+    return f"wrote a verse in {language}."
+
+
+def checks(settings: Settings) -> dict[str, Check]:
+    styles = Styles(settings.data_dir).names()
+    return _STANDING | {f"Style {name}": partial(_check_style, name) for name in styles}
+
+
+_STANDING: dict[str, Check] = {
     "Discord": _check_token,
     "Redis": _check_redis,
     "Database": _check_database,

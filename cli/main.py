@@ -2,11 +2,14 @@
 
 import typer
 
+from cli.corpus import corpus
 from cli.doctor import backup, doctor
+from cli.evaluate import evaluate
 from cli.rap import rap
 from cli.rhymes import rhymes
 from cli.score import score
 from cli.serve import bot, serve, worker
+from cli.train import train
 
 app = typer.Typer(
     help="Writes and judges rap verses in English and Mandarin, on Discord or here.",
@@ -15,8 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (serve, bot, worker, rap, score, rhymes, doctor, backup):
+for command in (serve, bot, worker, rap, score, rhymes, train, evaluate, doctor, backup):
     app.command()(command)
+app.add_typer(corpus, name="corpus")
 
 
 def main() -> None:
@@ -25,11 +29,12 @@ def main() -> None:
     except Exception as error:
         from engine.request import Refusal
         from engine.settings import SetupError
+        from models.corpus import CorpusError
         from models.manifest import PackError
 
         cause: BaseException = error
         while isinstance(cause, BaseExceptionGroup):
             cause = cause.exceptions[0]
-        if not isinstance(cause, Refusal | SetupError | PackError):
+        if not isinstance(cause, Refusal | SetupError | PackError | CorpusError):
             raise
         raise SystemExit(str(cause)) from None

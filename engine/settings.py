@@ -18,6 +18,8 @@ class Settings(DataFolder):
     discord_gateway_url: str | None = Field(None, validation_alias="DISCORD_GATEWAY_URL")
     redis_url: SecretStr | None = Field(None, validation_alias="REDIS_URL")
     database_url: SecretStr | None = Field(None, validation_alias="DATABASE_URL")
+    genius_token: SecretStr | None = Field(None, validation_alias="GENIUS_ACCESS_TOKEN")
+    genius_url: str | None = Field(None, validation_alias="GENIUS_URL")
 
     lease_seconds: float = Field(15, gt=0)
     # Discord's reply tokens die after 15 minutes, and the apology needs one too.

@@ -30,9 +30,9 @@ def _is_unclean(text: str) -> bool:
     return unfit_for_clean_verse(text, asked_for=True)
 
 
-def write_verse(request: VerseRequest) -> list[str]:
-    """The whole verse, the member's opening included, or a `Refusal`."""
-    return _write(request, partial(read_brief, request.theme or ""))
+def write_verse(request: VerseRequest, pack: Pack | None = None) -> list[str]:
+    """The whole verse, the member's opening included, or a `Refusal`. A `pack` is one still in training."""
+    return _write(request, partial(read_brief, request.theme or ""), pack)
 
 
 def write_rebuttal(request: VerseRequest, opponent: str, their_lines: list[str]) -> list[str]:
@@ -41,9 +41,11 @@ def write_rebuttal(request: VerseRequest, opponent: str, their_lines: list[str])
 
 
 @torch.inference_mode()
-def _write(request: VerseRequest, briefing: Callable[[Pack, Callable[[str], bool]], Brief]) -> list[str]:
+def _write(
+    request: VerseRequest, briefing: Callable[[Pack, Callable[[str], bool]], Brief], pack: Pack | None = None
+) -> list[str]:
     deadline = time.monotonic() + DEADLINE_SECONDS
-    pack = load_pack(request.language, request.style)
+    pack = pack or load_pack(request.language, request.style)
     is_unfit = _is_forbidden if request.explicit else _is_unclean
     brief = briefing(pack, is_unfit)
     kind = FlowPlanner if request.writer == "flow" else Planner

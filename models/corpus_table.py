@@ -28,7 +28,7 @@ def table_songs(lines: Iterable[str]) -> Iterator[tuple[str, str, str]]:
         return
     header = _find_header(top)
     rows = _rows(chain(top[header.line + 1 :], lines), header)
-    for (artist, title, whole), group in groupby(rows, lambda row: (*row[:2], "\n" in row[2])):
+    for (artist, title, whole), group in groupby(rows, lambda row: (row[0], row[1], "\n" in row[2])):
         texts = [text for _, _, text in group]
         yield from ((artist, title, text) for text in (texts if whole else ["\n".join(texts)]))
 

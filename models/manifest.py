@@ -31,6 +31,9 @@ class Manifest(_Versioned):
     parts: str = Field("", pattern=r"^\w*$")  # the subfolder that holds the other files
     checksums: dict[str, int] = {}
 
+    def save(self, folder: Path) -> None:
+        (folder / MANIFEST).write_text(self.model_dump_json(indent=1, exclude_defaults=True) + "\n", encoding="utf-8")
+
 
 def read_manifest(folder: Path) -> Manifest:
     try:

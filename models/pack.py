@@ -1,6 +1,5 @@
 """A pack: the folder of trained models for one language."""
 
-import gc
 import json
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
@@ -110,21 +109,17 @@ def load_pack(language_code: str, style: str | None = None) -> Pack:
     if style is None:
         return _shipped_pack(language_code)
     styles = Styles.configured()
+    folder = styles.folder(style)
     while True:
-        manifest, folder = styles.manifest(style, language_code), styles.folder(style)
-        held = _style_packs.get(folder)
-        if held and held.manifest == manifest:
+        manifest = styles.manifest(style, language_code)
+        if (held := _style_packs.get(folder)) and held.manifest == manifest:
             return held
         try:
             verify_parts(folder, manifest)
-            _style_packs[folder] = pack = _loaded_whole(Pack(folder))
+            return _kept(folder, _loaded_whole(Pack(folder)))
         except (PackError, OSError) as error:
-            if styles.manifest(style) == manifest:
+            if styles.manifest(style) == manifest:  # else it was replaced while it was being read
                 raise unusable(folder.name, error) from error
-        else:
-            del held
-            gc.collect()  # a pack that has made way is in a cycle with what was derived from it
-            return pack
 
 
 _style_packs: LRUCache[Path, Pack] = LRUCache(STYLES_IN_MEMORY)
@@ -133,6 +128,14 @@ _style_packs: LRUCache[Path, Pack] = LRUCache(STYLES_IN_MEMORY)
 @cache
 def _shipped_pack(language_code: str) -> Pack:
     return Pack(PACKS / language_code)
+
+
+def _kept(folder: Path, pack: Pack) -> Pack:
+    before = set(_style_packs.values())
+    _style_packs[folder] = pack
+    for ousted in before.difference(_style_packs.values()):
+        ousted.derived.clear()  # these point back at it, and would keep it until a full collection
+    return pack
 
 
 def _loaded_whole(pack: Pack) -> Pack:

@@ -88,7 +88,7 @@ class Styles:
         manifest = manifest.model_copy(update={"parts": edition, "checksums": {p.name: checksum(p) for p in parts}})
         staged = pack.with_name(f"staged-{edition}")
         staged.mkdir()
-        (staged / MANIFEST).write_text(manifest.model_dump_json(indent=1) + "\n", encoding="utf-8")
+        manifest.save(staged)
         for file in [*parts, staged / MANIFEST]:
             with file.open("rb+") as written:
                 os.fsync(written.fileno())

@@ -9,10 +9,11 @@ from engine.writing.palette import Palette
 from engine.writing.prompts import Line, Lines
 from engine.writing.taste import Taste
 from engine.writing.writers import Writer
-from models.arrays import Floats
+from models.arrays import Floats, Ints
 from models.tokens import PAUSE
 
 MEMORY = 8  # lines in which a repeat is noticed
+LUCKY_PAIRS = 16_381  # a prime
 UNRELATED, RELATED = 0.15, 0.4  # a word's cosine with the theme
 
 
@@ -21,6 +22,7 @@ class Leanings(NamedTuple):
     as_ending: Floats
     as_opener: Floats
     relevance: Floats
+    luck: Floats  # the seed's liking for each pair of words, hashed
 
     @classmethod
     def fresh(
@@ -34,7 +36,9 @@ class Leanings(NamedTuple):
     ) -> Self:
         habits, tokens = writer.pack.habits, palette.tokens
         anywhere = taste.whim * chance.standard_normal(len(tokens), np.float32)
-        anywhere -= taste.habit_share * habits.of_words(tokens)
+        costs = habits.of_words(tokens)
+        # A cost below 0 marks a style's favourite. Each verse takes up half of them, or all would say the same few.
+        anywhere -= taste.habit_share * costs.clip(min=0) + costs.clip(max=0) * (anywhere > 0)
         anywhere[:PAUSE] = -NEVER
         # A key is said only where it is cued.
         anywhere[np.isin(palette.stems, [palette.stems[key[0]] for key in keys])] = -NEVER
@@ -43,7 +47,11 @@ class Leanings(NamedTuple):
         as_ending -= taste.weak_ending_cost * (palette.stresses[:, 0] == 0)
         nearness = writer.pack.themes.nearness(meaning, palette.size)[tokens]
         relevance = np.interp(nearness, (UNRELATED, RELATED), (0, taste.theme_reward)) * palette.is_content
-        return cls(anywhere, as_ending, writer.openers()[tokens], relevance.astype(np.float32))
+        luck = taste.pair_whim * chance.standard_normal(LUCKY_PAIRS, np.float32)
+        return cls(anywhere, as_ending, writer.openers()[tokens], relevance.astype(np.float32), luck)
+
+    def of_pairs(self, words: Ints, following: Ints) -> Floats:
+        return self.luck[(words * len(self.anywhere) + following) % LUCKY_PAIRS]
 
     def after(self, lines: Lines, palette: Palette, taste: Taste) -> Self:
         """Once these lines are down."""

@@ -14,7 +14,7 @@ from models.training.recipe import read_recipe
 def assemble(recipe_file: Path, prepared: Path, weights: Path, pack: Path) -> None:
     recipe = read_recipe(recipe_file)
     pack.mkdir(parents=True, exist_ok=True)
-    for part in [*(prepared / "pack").iterdir(), *weights.glob("*.safetensors")]:
+    for part in [*(prepared / "pack").iterdir(), *weights.glob("*.safetensors"), weights / "curve.json"]:
         # A running worker may have the old file mapped, so it is replaced and not written over.
         shutil.copyfile(part, pack / "incoming").replace(pack / part.name)
     if not (pack / "habits.npz").exists():
@@ -26,7 +26,7 @@ def assemble(recipe_file: Path, prepared: Path, weights: Path, pack: Path) -> No
         figures=json.loads((weights / "curve.json").read_text())[-1],
         **json.loads((prepared / "summary.json").read_text()),
     )
-    (pack / "manifest.json").write_text(manifest.model_dump_json(indent=1) + "\n")
+    manifest.save(pack)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -67,6 +68,7 @@ def fit(
     minutes: float = math.inf,
     steps: float = math.inf,
     resume: Path | None = None,
+    tell: Callable[[float], None] = lambda done: None,
 ) -> None:
     """The schedule is laid over the minutes or the steps, whichever run out first."""
     torch.manual_seed(0)
@@ -84,6 +86,7 @@ def fit(
     curve: list[dict[str, float]] = []
     while len(curve) < CHECKPOINTS:
         progress = min(1.0, max((time.monotonic() - began) / (60 * minutes), step / steps))
+        tell(progress)
         first_lines = diet.draw(progress)
         for direction in DIRECTIONS:
             nats, praise, deserved = pair.read(direction, passages, first_lines)

@@ -4,9 +4,16 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import TypeAdapter, ValidationError, with_config
+
+from models.language import LanguageCode
 from models.lstm import Shape
+from models.manifest import PackError
+
+TEXTS = Path(__file__).parents[2] / "training"  # the project's own
 
 
+@with_config(extra="forbid")
 @dataclass(frozen=True)
 class Source:
     file: str  # in the corpus folder
@@ -14,9 +21,10 @@ class Source:
     held_out: bool = False
 
 
+@with_config(extra="forbid")
 @dataclass(frozen=True)
 class Recipe:
-    language: str
+    language: LanguageCode
     sources: list[Source]
     vocabulary: int
     lexicon: int  # words that a theme is understood in
@@ -35,8 +43,12 @@ class Recipe:
 
 
 def read_recipe(path: Path) -> Recipe:
-    fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    fields["sources"] = [Source(**source) for source in fields["sources"]]
-    for direction in ("backward", "forward"):
-        fields[direction] = Shape(**fields[direction])
-    return Recipe(**fields)
+    try:
+        return TypeAdapter(Recipe).validate_python(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise PackError(
+            f"{path} is not a pack's recipe. {'.'.join(map(str, first['loc']))}: {first['msg']}."
+        ) from error
+    except (UnicodeError, tomllib.TOMLDecodeError) as error:
+        raise PackError(f"The recipe {path} is not TOML in UTF-8: {error}.") from error

@@ -2,6 +2,7 @@ import pytest
 
 from bot.catalogue import say
 from engine.jobs import Refused, Verse
+from models.manifest import PACKS, read_manifest
 from tests.standin import USER_ID, buttons_of, user
 
 IN_A_DM = {"guild_id": None, "member": None, "user": user(USER_ID), "context": 1, "channel": {"id": "7", "type": 1}}
@@ -150,3 +151,29 @@ async def test_a_workers_refusal_replaces_the_spinner(stage):
         sent = await stage.slash("rap", work=False)
         await stage.desk.work(stage.bot, Refused(code=code))
         assert sent.text == say("en", f"refusal.{key}")
+
+
+async def test_a_new_style_is_offered_at_once_sets_the_language_and_is_kept_by_again(club, desk, settings):
+    async def offered(typed):
+        return [choice["value"] for choice in await club.member.autocomplete(club.channel, "rap", "style", typed)]
+
+    assert await offered("") == []
+    for name, code in (("old-school", "en"), ("school", "zh"), ("broken-school", "en")):
+        (folder := settings.data_dir / "styles" / name).mkdir(parents=True)
+        read_manifest(PACKS / code).save(folder)
+    (folder / "manifest.json").write_text("{")
+    assert await offered("SCH") == ["school", "old-school"] and await offered("../") == []
+
+    first = await club.member.slash(club.channel, "rap", theme="rain", style="School")
+    await club.catch_up()
+    await club.admin.click(first.response, label="Again")
+    await club.catch_up()
+    assert [(job.request.style, job.request.language) for job in desk.done] == [("school", "zh")] * 2
+
+    for options, code in [
+        ({"style": "school", "language": "en"}, "style_language"),
+        ({"style": "broken-school"}, "damaged_style"),
+        ({"style": "../styles/school"}, "unknown_style"),
+    ]:
+        refused = await club.member.slash(club.channel, "rap", **options)
+        assert refused.ephemeral and refused.response.content == say("en", f"refusal.{code}")

@@ -23,11 +23,12 @@ async def test_a_healthy_set_up_passes_and_gets_its_invite_link(tmp_path):
 
 
 async def test_every_failure_is_reported_in_one_run(tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.verse.load_pack", lambda code: Pack(tmp_path / code))
+    monkeypatch.setattr("engine.verse.load_pack", lambda code, style: Pack(tmp_path / code))
+    (tmp_path / "styles" / "mine").mkdir(parents=True)
     (tmp_path / "sixteen.db").write_text("These are not tables. " * 20)
 
     status, lines = await doctor(tmp_path, DISCORD_TOKEN="mistyped", REDIS_URL=f"redis://127.0.0.1:{free_port()}")
 
-    causes = ("rejected DISCORD_TOKEN", "Cannot reach Redis", "not a database", "manifest.json", "manifest.json")
+    causes = ("rejected DISCORD_TOKEN", "Cannot reach Redis", "not a database", *["manifest.json"] * 2, "style mine")
     assert status == 1
     assert all(line.startswith("FAIL") and cause in line for line, cause in zip(lines, causes, strict=True))

@@ -1,0 +1,1 @@
+"""Adapting a shipped pack to an operator's lyrics."""

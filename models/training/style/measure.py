@@ -1,0 +1,29 @@
+"""How likely a pack finds some lyrics, in a form that can be compared between vocabularies."""
+
+import math
+
+from models.pack import Pack
+from models.training.passages import PASSAGE_LINES
+from models.training.songs import Song
+
+Passage = list[list[str]]
+
+
+def passages_of(songs: list[Song]) -> list[Passage]:
+    return [
+        [line.words for line in song.lines[start : start + PASSAGE_LINES]]
+        for song in songs
+        for start in range(0, len(song.lines), PASSAGE_LINES)
+    ]
+
+
+def perplexity(pack: Pack, base: Pack, passages: list[Passage]) -> float:
+    """A word, over those that `base` has. Any other is one cheap token to a pack that lacks it, so it is only read."""
+    nats = [
+        surprise
+        for passage, surprises in zip(passages, pack.surprise(passages), strict=True)
+        for line, row in zip(passage, surprises, strict=True)
+        for word, surprise in zip(line, row, strict=True)
+        if word in base.vocabulary.ids
+    ]
+    return math.exp(sum(nats) / max(1, len(nats)))

@@ -39,12 +39,12 @@ class Meter:
 
 @contextmanager
 def metered() -> Iterator[Meter]:
-    console = Console(stderr=True)
+    console = Console(stderr=True, soft_wrap=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), "{task.percentage:3.0f}% {task.fields[left]}"
     shown = console.is_terminal and Console().is_terminal
-    with Progress(*columns, console=console, transient=True, disable=not shown) as bar:
-        try:
+    try:
+        with Progress(*columns, console=console, transient=True, disable=not shown) as bar:
             yield Meter(bar)
-        except KeyboardInterrupt:
-            typer.echo("Stopped. The same command takes it up again.", err=True)
-            raise
+    except KeyboardInterrupt:
+        typer.echo("Stopped. The same command takes it up again.", err=True)
+        raise

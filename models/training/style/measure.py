@@ -3,6 +3,7 @@
 import math
 
 from models.pack import Pack
+from models.tokens import THING
 from models.training.passages import PASSAGE_LINES
 from models.training.songs import Song
 
@@ -18,12 +19,12 @@ def passages_of(songs: list[Song]) -> list[Passage]:
 
 
 def perplexity(pack: Pack, base: Pack, passages: list[Passage]) -> float:
-    """A word, over those that `base` has. Any other is one cheap token to a pack that lacks it, so it is only read."""
+    """A word, over those that `base` can spell. Any other costs it one cheap token, and so is read but not scored."""
     nats = [
         surprise
         for passage, surprises in zip(passages, pack.surprise(passages), strict=True)
         for line, row in zip(passage, surprises, strict=True)
         for word, surprise in zip(line, row, strict=True)
-        if word in base.vocabulary.ids
+        if all(token != THING for token, _ in base.vocabulary.encode([word]))
     ]
     return math.exp(sum(nats) / max(1, len(nats)))

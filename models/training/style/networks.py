@@ -24,7 +24,7 @@ from models.vocabulary import pieces
 
 PROJECTION_RATE, NEW_WORD_RATE = 2e-4, 2e-3
 PRIOR_USES = 3.0  # in the corpus, lent to both sides of a word's ratio so that one or two uses prove little
-LEAST_PRIOR = 0.5  # uses in what has been read so far
+LEAST_PRIOR = 2.0  # uses in what has been read so far
 NEW_WORD_PRIOR = 0.05  # of those; the base has no opinion of a new word
 # How much of an old word's ratio is believed, by the corpus's tokens. Words come in bursts, so few songs overstate it.
 TRUST_AT, TRUST = (2000, 60_000), (0.55, 0.9)

@@ -78,6 +78,8 @@ def train_style(
         before, after = (perplexity(pack, base, prepared["held_out"]) for pack in (base, Pack(workshop.pack)))
         held_out = _counted(sum(map(len, prepared["held_out"])), "held-out line")
         watcher.say(f"Perplexity of {held_out}: {before:.1f} under the shipped pack, {after:.1f} under the style.")
+        if after >= before:
+            watcher.say("That is no gain: the shipped pack already knows text like this. One artist's gives more.")
         manifest.figures = {"shipped_perplexity": round(before, 2), "perplexity": round(after, 2)}
         manifest.save(workshop.pack)
         return workshop.publish(styles, name)

@@ -13,7 +13,7 @@ from models.training.songs import Line, Song, usual_spellings
 from models.vocabulary import Vocabulary, is_native, pieces, sounds_of
 
 MOST_NEW, MOST_ADMITTED = 1000, 600  # each word that a verse may use slows the search
-LINES_A_USE = 12_000  # a word needs two uses, and one more for each so many lines
+LARGE = 12_000  # lines; a word needs two uses, and three in a corpus this large
 NEW = -1
 NEIGHBOURS, UNFIT_NEIGHBOURS = 8, 2
 BAD_COMPANY = 0.1  # how much more often than the corpus's average a word's lines may be unclean
@@ -42,7 +42,7 @@ def style_words(base: Pack, songs: list[Song]) -> Words:
     outside = [
         word
         for word, count in counts.most_common()
-        if count >= 2 + len(lines) // LINES_A_USE and old.ids.get(word, old.clean) >= old.clean
+        if count >= 2 + (len(lines) >= LARGE) and old.ids.get(word, old.clean) >= old.clean
         if is_native(word, language) and language.pronounce(word)[0] and rate(word) < Rating.FORBIDDEN
     ]
     new = [word for word in outside if word not in old.ids][:MOST_NEW]

@@ -1,6 +1,5 @@
 """/rap and its Again button."""
 
-import asyncio
 import re
 from datetime import timedelta
 from typing import Any, Self, get_args
@@ -22,16 +21,15 @@ from bot.orders import Order
 from bot.replies import Answer, Reply, may_attach, order_reply, reply_with
 from bot.rules import server_of
 from bot.store.table import Table, insert
+from bot.styles import StyleName, complete_style
 from bot.text import plain
 from bot.tree import choices, usable_anywhere
 from engine.jobs import Verse, VerseJob
 from engine.request import MAX_BARS, MAX_OPENING, MAX_THEME, MIN_BARS, Rhyme, Writer, style_language
 from models.language import LanguageCode
-from models.styles import MAX_STYLE_NAME, folded_name
 
 KEPT_FOR = timedelta(days=30)
 
-_MOST_CHOICES = 25
 _EXPIRE = "rap.expire"
 # The seed is new each time, and the script and rating follow the rules of the moment.
 _REPEATED_OPTIONS = {"theme", "opening", "language", "bars", "scheme", "rhyme", "writer", "style"}
@@ -46,17 +44,6 @@ class PastRequest(Table):
     guild_id: Mapped[int | None] = mapped_column(index=True)
     user_id: Mapped[int | None] = mapped_column(index=True)
     options: Mapped[dict[str, Any]]
-
-
-async def _complete_style(interaction: discord.Interaction[Sixteen], typed: str) -> list[app_commands.Choice[str]]:
-    """Read from the folder each time, so that a new style needs no restart."""
-    locale, wanted = locale_of(interaction), folded_name(typed)
-    usable = await asyncio.to_thread(interaction.client.styles.usable)
-    names = sorted((name for name in usable if wanted in name), key=lambda name: not name.startswith(wanted))
-    return [
-        app_commands.Choice(name=f"{name} · {say(locale, f'choice.language.{usable[name].language}')}", value=name)
-        for name in names[:_MOST_CHOICES]
-    ]
 
 
 async def _order_verse(interaction: discord.Interaction[Sixteen], options: dict[str, Any]) -> None:
@@ -105,7 +92,7 @@ class Rap(Feature):
         rhyme=choices("rhyme", *get_args(Rhyme)),
         writer=choices("writer", *get_args(Writer)),
     )
-    @app_commands.autocomplete(style=_complete_style)
+    @app_commands.autocomplete(style=complete_style)
     async def rap(
         self,
         interaction: discord.Interaction[Sixteen],
@@ -116,7 +103,7 @@ class Rap(Feature):
         rhyme: str | None = None,
         opening: app_commands.Range[str, 1, MAX_OPENING] | None = None,
         writer: str | None = None,
-        style: app_commands.Range[str, 1, MAX_STYLE_NAME] | None = None,
+        style: StyleName | None = None,
     ) -> None:
         options = {"theme": theme, "language": language, "bars": bars, "scheme": scheme, "rhyme": rhyme}
         await _order_verse(interaction, options | {"opening": opening, "writer": writer, "style": style})

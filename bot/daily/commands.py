@@ -20,12 +20,14 @@ from bot.feature import Feature
 from bot.orders import Order
 from bot.replies import Answer, Reply, order_reply, reply_with, whisper
 from bot.rules import Rules, read_settings, rules_in
+from bot.styles import StyleName, complete_style
 from bot.text import plain, split_list
 from bot.tree import AdminGroup, choices
 from engine.jobs import Verse, VerseJob
-from engine.request import MAX_THEME
+from engine.request import MAX_THEME, style_language
 from models.language import LanguageCode
 from models.screen import has_slur
+from models.styles import style_name
 
 _PREVIEW = "daily.preview"
 _THEMES_SHOWN = 5
@@ -48,7 +50,7 @@ class Daily(Feature):
 
     @daily.command(name="set")
     @app_commands.choices(language=choices("language", *get_args(LanguageCode)))
-    @app_commands.autocomplete(timezone=complete_zone)
+    @app_commands.autocomplete(timezone=complete_zone, style=complete_style)
     async def set_schedule(
         self,
         interaction: discord.Interaction[Sixteen],
@@ -59,13 +61,15 @@ class Daily(Feature):
         days: Short | None = None,
         themes: app_commands.Range[str, 1, 4000] | None = None,
         role: discord.Role | None = None,
+        style: StyleName | None = None,
     ) -> None:
         now, locale = utcnow(), locale_of(interaction)
         chosen = {
             "at": read_time(time),
             "zone": read_zone(timezone),
             "weekdays": sorted(read_weekdays(days) if days else EVERY_DAY),
-            "language": language,
+            "language": style_language(self.bot.styles, style, language) if style else language,
+            "style": style and style_name(style),
             "locale": locale,
             "role_id": role and role.id,
         }
@@ -193,6 +197,8 @@ def _describe(locale: Locale, schedule: Schedule) -> str:
     ]
     if schedule.language:
         lines.append(say(locale, "daily.language", language=say(locale, f"choice.language.{schedule.language}")))
+    if schedule.style:
+        lines.append(say(locale, "daily.style", style=plain(schedule.style)))
     if schedule.role_id:
         lines.append(say(locale, "daily.role", role=schedule.role_id))
     if schedule.pause:

@@ -20,6 +20,7 @@ _URGENT = timedelta(minutes=30)
 _LOOK_AGAIN = timedelta(seconds=2)
 _AFTER_FAILURE = timedelta(seconds=30)
 _NOT_THE_THEMES_FAULT = ("late", "no_worker")
+_THE_STYLES_FAULT = ("unknown_style", "damaged_style", "style_language")
 
 
 def heading(locale: Locale) -> str:
@@ -84,5 +85,8 @@ class Drafter:
                 await offer_draft(session, schedule, job, outcome)
             elif schedule is not None and isinstance(outcome, Refused):
                 schedule.write_after = utcnow() + _AFTER_FAILURE
-                schedule.rejected_drafts += outcome.code not in _NOT_THE_THEMES_FAULT
+                if outcome.code in _THE_STYLES_FAULT and schedule.style == job.request.style:
+                    schedule.style = None  # the verse must go on without it
+                else:
+                    schedule.rejected_drafts += outcome.code not in _NOT_THE_THEMES_FAULT
             await ask_for_drafts(session)

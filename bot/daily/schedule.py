@@ -36,6 +36,7 @@ class Schedule(Table):
     zone: Mapped[str]
     weekdays: Mapped[list[int]]
     language: Mapped[LanguageCode | None] = mapped_column(String)
+    style: Mapped[str | None]
     locale: Mapped[Locale] = mapped_column(String)
     """The admin's, which decides the language when nothing else does."""
     themes: Mapped[list[str]]
@@ -78,10 +79,11 @@ async def next_job(session: AsyncSession, schedule: Schedule) -> VerseJob:
         rotation = built_in_themes(locale_for(language, rules.script_for(schedule.locale)))
         theme = rotation[(schedule.channel_id + schedule.posts) % len(rotation)]
     usable = schedule.rejected_drafts < _TRIES_FOR_A_THEME and rules.allows(theme)
+    options = {"language": language, "style": schedule.style}
     try:
-        request = rules.verse_request(schedule.locale, theme=theme if usable else None, language=language)
+        request = rules.verse_request(schedule.locale, theme=theme if usable else None, **options)
     except (Objection, Refusal):
-        request = rules.verse_request(schedule.locale, language=language)
+        request = rules.verse_request(schedule.locale, **options)
     return VerseJob(request=request, blocked_words=rules.blocked_words, best_of=BEST_OF)
 
 

@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 from bot.catalogue import say
 from bot.dispatcher import Timer
 from engine.jobs import Refused
+from models.manifest import PACKS, read_manifest
 from tests.standin import CHANNEL, CHANNEL_ID, GUILD_ID
 
 POSTS = "/channels/*/messages"
@@ -236,6 +237,23 @@ async def test_a_theme_that_cannot_be_written_becomes_a_freestyle(stage, clock, 
     await run_until(january(6, 0))
 
     assert themes_posted(stage) == ["", "easy"]
+
+
+async def test_a_daily_verse_has_its_style_until_the_style_is_gone(stage, settings, clock, run_until):
+    (folder := settings.data_dir / "styles" / "mine").mkdir(parents=True)
+    read_manifest(PACKS / "zh").save(folder)
+    options = {"channel": CHANNEL, "time": "13:00", "timezone": "UTC", "themes": "rain", "style": "Mine"}
+    assert "Style: mine" in (await stage.admin("daily set", options)).text
+    await run_until(january(4, 13) - timedelta(seconds=1))
+    assert {(job.request.style, job.request.language) for job in stage.desk.done} == {("mine", "zh")}
+
+    await stage.admin("daily set", options | {"themes": "snow"})
+    await stage.bot.dispatcher.fire_due()
+    await stage.desk.work(stage.bot, Refused(code="unknown_style"))
+    await run_until(january(4, 14))
+
+    assert len(stage.discord.posts()) == 1
+    assert (stage.desk.done[-1].request.style, stage.desk.done[-1].request.theme) == (None, "snow")
 
 
 async def test_a_draft_from_before_a_change_of_rules_is_not_posted(stage, run_until):

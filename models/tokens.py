@@ -17,7 +17,7 @@ class Voice(IntEnum):
     SONG = 1
     TALK = 2
     HOUSE = 3
-    TAUGHT = 4  # written in the house's manner by a pretrained teacher
+    TAUGHT = 4  # verses read for what they know and not for their manner: the house's stories, and a teacher's
 
 
 class Role(IntEnum):

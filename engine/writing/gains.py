@@ -73,6 +73,7 @@ class Gains:
         following = palette.tokens[beam.words[:, -2:]]
         next_two = following[:, :1] if following.shape[1] > 1 else np.array(LINE_END)
         gain -= taste.habit_share * self._habits.of_phrases(palette.tokens[words], following[:, -1:], next_two)
+        gain += leanings.of_pairs(words, beam.words[:, -1:])
         same = palette.stems[words][..., None] == palette.stems[beam.words][:, None]
         once_only = is_content | (words == PAUSE) | (same[..., -1] & ~is_cue)
         gain -= same.sum(2) ** 2 * np.where(once_only, NEVER, SMALL_REPEAT_COST * ~is_cue)

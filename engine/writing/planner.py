@@ -66,6 +66,8 @@ class Planner:
             if time.monotonic() > deadline:
                 raise Refusal("deadline")
             worn = leanings.after(drafts[0].lines[: bar if len(drafts) == 1 else -1], self._palette, self._taste)
+            if self._places[bar].partner is not None:
+                worn = worn._replace(relevance=self._taste.answer_theme * worn.relevance)
             cue = cues.get(bar, ())
             if self._rhyme_word and bar == flip:
                 cue, worn = (self._rhyme_word,), worn.ending_on(self._rhyme_word)

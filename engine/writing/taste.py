@@ -19,10 +19,12 @@ class Taste:
     syllable_credit: float = 1.6  # what a syllable costs on average, so that part-written lines can be compared
     word_reward: float = 0.6
     theme_reward: float = 2.5  # once a line
+    answer_theme: float = 1.0  # the share of that for a line that answers a rhyme
     repeat_cost: float = 5.0  # for a content word that the verse has used
     opener_cost: float = 2.0  # for opening as an earlier line did
     drift: float = 0.4  # how far the seed turns the theme towards one of its neighbours
     whim: float = 0.15  # the seed's liking for each word
+    pair_whim: float = 0.0
     ending_whim: float = 0.6
     second_opinion: float = 0.8  # the forward reading's weight; the backward one has 1
     critic_share: float = 10.0  # for a grade's worth of praise

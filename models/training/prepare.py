@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import json
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from models.screen import Rating, rate, unfit_for_clean_verse
 from models.themes import Themes
 from models.tokens import MARKERS, Voice
 from models.training.columns import write_passages
+from models.training.further import carry_over
 from models.training.glossary import glossary_into
 from models.training.lessons import write_lessons
 from models.training.meanings import meaning_vectors, starting_embedding
@@ -27,7 +29,7 @@ from models.vocabulary import Vocabulary, is_native, pieces, sounds_of
 
 HOUSE_WEIGHT = 12  # a use in the project's own verses counts this much towards a place in the vocabulary
 EVERYDAY_WORDS = 2500  # a default verse may use these, and what the house has said twice
-MOST_CLEAN_WORDS = 7000  # rarer ones are known too poorly to be used well, and each one slows the search
+MOST_CLEAN_WORDS = 6400  # rarer ones are known too poorly to be used well, and each one slows the search
 COMMON_ENDINGS = 30_000
 
 
@@ -35,11 +37,17 @@ def listed(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8-sig").split()
 
 
-def choose_vocabulary(songs: list[Song], recipe: Recipe, language: Language) -> Vocabulary:
-    house = [song for song in songs if song.voice == Voice.HOUSE]
-    counts, house_counts = (
-        Counter(w for s in group for line in s.lines for w in line.words) for group in (songs, house)
+def word_counts(songs: list[Song]) -> tuple[Counter[str], Counter[str]]:
+    """In all the songs, and in the project's own."""
+    counts, own = (
+        Counter(word for song in group for line in song.lines for word in line.words)
+        for group in (songs, [song for song in songs if song.voice >= Voice.HOUSE])
     )
+    return counts, own
+
+
+def choose_words(songs: list[Song], recipe: Recipe, language: Language) -> list[str]:
+    counts, house_counts = word_counts(songs)
     merit = Counter({word: count + HOUSE_WEIGHT * house_counts[word] for word, count in counts.items()})
     # Words that fall outside lend their uses to their pieces, so Mandarin keeps the characters that spell them.
     inside = dict(merit.most_common(recipe.vocabulary * 3 // 4))
@@ -48,7 +56,12 @@ def choose_vocabulary(songs: list[Song], recipe: Recipe, language: Language) -> 
             for part in parts:
                 merit[part] += merit[word]
     fit = (word for word, _ in merit.most_common() if is_native(word, language) and rate(word) < Rating.FORBIDDEN)
-    chosen = [word for word, _ in zip(fit, range(recipe.vocabulary - len(MARKERS)), strict=False)]
+    return list(islice(fit, recipe.vocabulary - len(MARKERS)))
+
+
+def ranked_vocabulary(chosen: list[str], songs: list[Song], language: Language) -> Vocabulary:
+    """The clean words come first, and among them those that the house says most."""
+    counts, house_counts = word_counts(songs)
     everyday = set(top_n_list(language.code, EVERYDAY_WORDS))
     spelled = {char for word in house_counts for char in word}
     clean = {
@@ -57,8 +70,10 @@ def choose_vocabulary(songs: list[Song], recipe: Recipe, language: Language) -> 
         if (house_counts[word] > 1 or word in everyday or (len(word) == 1 and word in spelled and not word.isascii()))
         and not unfit_for_clean_verse(word)
     }
-    words = [*MARKERS, *sorted(chosen, key=lambda word: word not in clean)]
-    spellings, house_spellings = usual_spellings(songs), usual_spellings(house)
+    known = Counter(part for word, uses in house_counts.items() for part in pieces(word, clean) * uses)
+    words = [*MARKERS, *sorted(chosen, key=lambda word: (word not in clean, -known[word]))]
+    spellings = usual_spellings(songs)
+    house_spellings = usual_spellings([song for song in songs if song.voice >= Voice.HOUSE])
     return Vocabulary(
         words=words,
         spellings=[(house_spellings if house_counts[word] > 1 else spellings).get(word, word) for word in words],
@@ -84,9 +99,10 @@ def build_themes(vocabulary: Vocabulary, songs: list[Song], recipe: Recipe, text
     glossary |= {word: "" for word in sorted(function_words - set(MARKERS)) if not is_native(word, language)}
     # The listed names, and the words that mean something as close to them as most of them do.
     names = listed(texts / "names" / f"{language.code}.txt")
-    nearness = meanings @ meanings[[words.index(name) for name in names if name in words]].mean(0)
-    least = np.quantile([nearness[words.index(name)] for name in names if name in words], 0.2)
-    names += [word for word, near in zip(words, nearness, strict=True) if near >= 0.75 * least and word.isascii()]
+    if known := [words.index(name) for name in names if name in words]:  # a small lexicon may have none
+        nearness = meanings @ meanings[known].mean(0)
+        least = np.quantile(nearness[known], 0.2)
+        names += [word for word, near in zip(words, nearness, strict=True) if near >= 0.75 * least and word.isascii()]
     return Themes(words, meanings, np.array(weights, np.float32), glossary, names)
 
 
@@ -111,12 +127,16 @@ def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teach
         folder.mkdir(parents=True, exist_ok=True)
     songs = [song for source in recipe.sources for song in corpus_songs(corpora, source, language, kept)]
     songs += house_songs(texts / "verses" / language.code, language)
+    songs += house_songs(texts / "stories" / language.code, language, Voice.TAUGHT)
     learned = [song for song in songs if song.lines and not song.held_out]
 
     if further:
-        vocabulary, themes = Vocabulary.load(further / "vocabulary.json"), Themes.load(further)
+        vocabulary = ranked_vocabulary(
+            Vocabulary.load(further / "vocabulary.json").words[len(MARKERS) :], learned, language
+        )
+        themes = carry_over(further, vocabulary.words, work / "carried")
     else:
-        vocabulary = choose_vocabulary(learned, recipe, language)
+        vocabulary = ranked_vocabulary(choose_words(learned, recipe, language), learned, language)
         themes = build_themes(vocabulary, learned, recipe, texts, kept)
     if for_teacher:
         write_lessons(songs, themes, recipe, work / "lessons.json.xz")
@@ -131,7 +151,7 @@ def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teach
 
     vocabulary.save(pack / "vocabulary.json")
     themes.save(pack)
-    rapped = [song for song in learned if song.voice in (Voice.RAP, Voice.HOUSE)]
+    rapped = [song for song in learned if song.voice not in (Voice.SONG, Voice.TALK)]
     tokens = ([[token for token, _ in vocabulary.encode(line.words)] for line in song.lines] for song in rapped)
     Markov.train(tokens, len(vocabulary.words)).save(pack / "markov.npz")
     endings = common_endings(rapped, vocabulary, language)
@@ -155,9 +175,12 @@ if __name__ == "__main__":
     parser.add_argument("corpora", type=Path, help="the folder that holds the recipe's sources")
     parser.add_argument("work", type=Path, help="a folder to write to")
     parser.add_argument(
-        "--texts", type=Path, default=Path("training"), help="holds verses/, graded/, names/ and function-words/"
+        "--texts",
+        type=Path,
+        default=Path("training"),
+        help="holds verses/, stories/, graded/, names/ and function-words/",
     )
     parser.add_argument("--for-teacher", action="store_true", help="write only the teacher's lessons")
-    parser.add_argument("--further", type=Path, help="a pack to train further, whose words are kept")
+    parser.add_argument("--further", type=Path, help="a pack whose words are kept; `fit` resumes from WORK/carried")
     options = parser.parse_args()
     prepare(options.recipe, options.corpora, options.texts, options.work, options.for_teacher, options.further)

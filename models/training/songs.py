@@ -73,17 +73,17 @@ def _verse_song(heading: str, texts: list[str], voice: Voice, language: Language
     subject, _, name = (part.strip() for part in heading.partition("|"))
     lines = []
     for place, text in enumerate(texts, 1):
-        masked = re.sub(rf"(?<![A-Za-z]){re.escape(name)}(?![a-z])", PLACEHOLDER, text) if name else text
+        masked = re.sub(rf"(?<![A-Za-z]){re.escape(name)}('s)?(?![a-z])", PLACEHOLDER, text) if name else text
         words = [MARKERS[NAME] if word == PLACEHOLDER else word for word in language.tokenise(masked)]
         lines.append(Line(text, words, Rating.CLEAN, place == len(texts)))
     held_out = voice == Voice.HOUSE and zlib.crc32("".join(texts).encode()) % HELD_OUT_ONE_IN == 0
     return Song(lines, voice, held_out, language.tokenise(subject), heading)
 
 
-def house_songs(folder: Path, language: Language) -> Iterator[Song]:
+def house_songs(folder: Path, language: Language, voice: Voice = Voice.HOUSE) -> Iterator[Song]:
     for path in sorted(folder.glob("*.txt")):
         for heading, texts in headed_verses(path.read_text(encoding="utf-8-sig")):
-            yield _verse_song(heading, texts, Voice.HOUSE, language)
+            yield _verse_song(heading, texts, voice, language)
 
 
 def graded_songs(folder: Path, language: Language) -> Iterator[Song]:

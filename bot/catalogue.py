@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 import discord
 
-from engine.request import Script
 from models.language import LanguageCode
+from models.script import Script
 
 Locale = Literal["en", "zh-CN", "zh-TW"]
 

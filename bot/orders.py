@@ -14,7 +14,7 @@ from bot.dispatcher import Dispatcher, cancel_timer, set_timer
 from bot.store.database import Store
 from bot.store.table import Table
 from engine.jobs import JOB, Job, Outcome, Refused
-from engine.monitor import ORDER_SECONDS, OUTCOMES
+from engine.metrics import ORDER_SECONDS, OUTCOMES
 from engine.queue import Queue, QueueUnavailable
 from engine.settings import Settings
 

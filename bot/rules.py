@@ -18,9 +18,10 @@ from bot.errors import Objection
 from bot.store.database import Store
 from bot.store.table import Table
 from engine.blocklist import holds_blocked_word
-from engine.request import Script, VerseRequest, implied_language, implied_script
+from engine.request import VerseRequest, implied_language, implied_script
 from models.language import LanguageCode
 from models.screen import Rating, rate
+from models.script import Script
 
 WHOLE_SERVER = 0
 MEMBER_REQUESTS, MEMBER_SECONDS = 6, 30

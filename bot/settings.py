@@ -27,8 +27,8 @@ from bot.rules import (
 from bot.text import plain, split_list
 from bot.tree import AdminGroup, choices
 from engine.blocklist import can_block
-from engine.request import Script
 from models.language import LanguageCode
+from models.script import Script
 
 MAX_BLOCKED_WORDS = 100
 MAX_BLOCKED_LENGTH = 40

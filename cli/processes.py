@@ -7,7 +7,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 
 from engine.jobs import Outcome, Verse, VerseJob
-from engine.monitor import monitoring
 from engine.queue import Queue, open_queue
 from engine.request import VerseRequest
 from engine.settings import Settings, SetupError
@@ -35,7 +34,11 @@ def run_until_stopped(settings: Settings, *roles: Role) -> None:
         loop = asyncio.get_running_loop()
         for stopping in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(stopping, stop.set)
-        async with open_queue(settings) as queue, monitoring(settings, queue), AsyncExitStack() as stack:
+        async with open_queue(settings) as queue, AsyncExitStack() as stack:
+            if settings.monitor_port:
+                from engine.monitor import monitoring  # a worker has no other use for a web server's 8 MB
+
+                await stack.enter_async_context(monitoring(settings, queue))
             for role in roles:
                 task = await stack.enter_async_context(_running(role(settings, queue)))
                 task.add_done_callback(lambda _: stop.set())

@@ -9,6 +9,7 @@ import typer
 from typer import Option
 
 if TYPE_CHECKING:
+    from cli.cores import Cores
     from engine.request import VerseRequest
     from models.language import LanguageCode
 
@@ -32,6 +33,9 @@ def rap(
     ] = None,
 ) -> None:
     """Write a verse."""
+    from cli.cores import Cores
+
+    cores = Cores()
     from engine.request import Refusal
 
     options: dict[str, Any] = {
@@ -41,14 +45,14 @@ def rap(
     if batch is not None:
         for row in filter(bytes.strip, batch):
             try:
-                answer = _timed(_request(options | _fields(row)))
+                answer = _timed(_request(options | _fields(row)), cores)
             except Refusal as refusal:
                 answer = {"error": str(refusal)}
             typer.echo(json.dumps(answer, ensure_ascii=False))
     elif as_json:
-        typer.echo(json.dumps(_timed(_request(options)), ensure_ascii=False))
+        typer.echo(json.dumps(_timed(_request(options), cores), ensure_ascii=False))
     else:
-        typer.echo("\n".join(_write(_request(options))))
+        typer.echo("\n".join(_write(_request(options), cores)))
 
 
 def _request(fields: dict[str, Any]) -> "VerseRequest":
@@ -71,26 +75,28 @@ def _fields(row: bytes) -> dict[str, Any]:
         raise Refusal("bad_option", 'Each line must be a JSON object in UTF-8, such as {"theme": "coffee"}.') from None
 
 
-def _write(request: "VerseRequest") -> list[str]:
+def _write(request: "VerseRequest", cores: "Cores") -> list[str]:
     from engine.verse import write_verse
 
+    cores.take_free()
     return write_verse(request)
 
 
 @cache
-def _load_models(language: "LanguageCode") -> None:
+def _load_models(language: "LanguageCode", cores: "Cores") -> None:
     from engine.verse import warm_up
 
+    cores.take_free()
     warm_up(language)
 
 
-def _timed(request: "VerseRequest") -> dict[str, Any]:
+def _timed(request: "VerseRequest", cores: "Cores") -> dict[str, Any]:
     from engine.request import refusing_bad_styles
     from models.pack import load_pack
 
-    _load_models(request.language)
+    _load_models(request.language, cores)
     with refusing_bad_styles():
         load_pack(request.language, request.style)
     started = time.perf_counter()
-    lines = _write(request)
+    lines = _write(request, cores)
     return request.model_dump() | {"lines": lines, "ms": round(1000 * (time.perf_counter() - started), 1)}

@@ -22,10 +22,14 @@ def score(
     batch: Annotated[FileBinaryRead | None, Option(metavar="FILE", help='One {"lines": […]} a line.')] = None,
 ) -> None:
     """Score a verse from 0 to 100, and show its rhymes."""
+    from cli.cores import Cores
+
+    cores = Cores()
     if batch is not None:
         if card or file:
             raise BadParameter("--batch takes neither a verse file nor --card.")
         for row in filter(bytes.strip, batch):
+            cores.take_free()
             echo(_answer(row, theme))
         return
     lines = _read_verse(file or sys.stdin.buffer)  # before the models load, so that a refusal comes at once
@@ -33,6 +37,7 @@ def score(
     from engine.card import draw_card
     from engine.judge import score_verse
 
+    cores.take_free()
     scorecard = score_verse(lines, theme)
     if as_json:
         echo(scorecard.model_dump_json())

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 
-from engine.request import to_simplified
 from models.language import HAN
+from models.script import to_simplified
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 

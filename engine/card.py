@@ -11,7 +11,7 @@ from engine.card_type import Glyph, Typeface, balanced_wrap, typeface, wrap
 from engine.marking import mark_verse
 from engine.request import visible_text
 from engine.scorecard import NO_LETTER, Card, MarkedLine, MarkedVerse, Scorecard
-from models.mandarin import is_traditional, to_script
+from models.script import is_traditional, to_script
 
 # Paul Tol's "light" scheme, made to stay distinct for colour-blind readers behind black text.
 # In this order, neighbours differ in lightness or along blue and yellow, which such readers see.

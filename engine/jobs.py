@@ -9,8 +9,6 @@ from engine.scorecard import Card, RhymeList, Scorecard
 
 Lane = Literal["verses", "short"]
 
-TRIES_A_ROUND = 6  # seeds to try for a verse without a blocked word
-
 
 class Picture(Card):
     """A card that survives JSON."""
@@ -34,7 +32,7 @@ class VerseJob(Payload):
     best_so_far: list[str] = []
 
     def next_round(self, best: list[str]) -> Self:
-        request = self.request.model_copy(update={"seed": self.request.seed + TRIES_A_ROUND})
+        request = self.request.model_copy(update={"seed": self.request.seed + 1})
         return self.model_copy(update={"request": request, "best_of": self.best_of - 1, "best_so_far": best})
 
 

@@ -10,11 +10,11 @@ from engine.request import allowed_rating
 from engine.scorecard import RhymeEntry, RhymeList, checked_phrase, no_phrase
 from models.english_lexicon import listed_phones
 from models.language import PAUSE, Language, Reading, detect_language, get_language, is_han, word_set
-from models.mandarin import is_traditional, to_script
 from models.pack import load_pack
 from models.rhyme import Rhyme, best_rhyme
 from models.rhyme_beats import INTERJECTIONS, SMALL_WORDS, Beats, Ending, beats_of, endings_of
 from models.screen import rate
+from models.script import is_traditional, to_script
 
 _PER_SHELF = 120  # entries tried from each shelf, the commonest first
 _PER_GROUP = 15

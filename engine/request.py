@@ -5,10 +5,8 @@ import secrets
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, Literal, Self
 
-from opencc import OpenCC
 from pydantic import (
     BaseModel,
     ConfigDict,
@@ -21,11 +19,11 @@ from pydantic import (
 
 from models.language import LanguageCode, detect_language, is_han
 from models.screen import Rating, has_slur, rate
+from models.script import Script, to_simplified
 from models.styles import StyleError, Styles, style_name
 
 Rhyme = Literal["loose", "tight", "dense"]
 Writer = Literal["hybrid", "lstm", "markov", "flow"]
-Script = Literal["simplified", "traditional"]
 
 MIN_BARS, DEFAULT_BARS, MAX_BARS = 2, 8, 32
 FREE_SCHEME = "free"  # the flow model plans the verse
@@ -94,23 +92,10 @@ def implied_language(theme: str | None, opening: str | None) -> LanguageCode | N
     return "zh" if theme and is_han(theme) else None
 
 
-@cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")
-
-
-def to_simplified(text: str) -> str:
-    """For comparing text where the Mandarin dictionaries may not be loaded."""
-    return str(_simplifier().convert(text)) if is_han(text) else text
-
-
-def is_traditional(text: str) -> bool:
-    """Whether the text holds a character that only the traditional script uses."""
-    return to_simplified(text) != text
-
-
 def implied_script(theme: str | None, opening: str | None) -> Script | None:
-    return "traditional" if is_traditional(f"{theme or ''} {opening or ''}") else None
+    """One character that only the traditional script uses is enough."""
+    typed = f"{theme or ''} {opening or ''}"
+    return "traditional" if to_simplified(typed) != typed else None
 
 
 class VerseRequest(BaseModel):

@@ -6,7 +6,6 @@ from engine.blocklist import holds_blocked_word
 from engine.bracket import draw_bracket
 from engine.card import draw_card
 from engine.jobs import (
-    TRIES_A_ROUND,
     BracketJob,
     Drawn,
     Job,
@@ -22,18 +21,18 @@ from engine.jobs import (
 )
 from engine.judge import score_verse
 from engine.lookup import find_rhymes
-from engine.request import Refusal, VerseRequest, refusing_bad_styles
+from engine.request import Refusal
 from engine.scorecard import Scorecard
-from engine.verse import write_rebuttal, write_verse
+from engine.verse import warm_up, write_rebuttal, write_verse
 from models.language import LanguageCode
-from models.mandarin import to_script
+from models.script import to_script
 
 log = logging.getLogger(__name__)
 
 
 def try_each_job(language: LanguageCode) -> None:
     """One small job of each kind, which loads everything that a member would otherwise wait for."""
-    lines = _write(VerseJob(request=VerseRequest(language=language, theme="music", bars=2, seed=0)))
+    lines = warm_up(language)
     perform(ScoreJob(lines=lines, card=True))
     perform(RhymesJob(phrase=lines[0]))
 
@@ -43,7 +42,7 @@ def perform(job: Job) -> Outcome:
         case VerseJob():
             return Verse(lines=_write(job))
         case RebuttalJob():
-            return Verse(lines=_write_unblocked(job))
+            return Verse(lines=write_rebuttal(job.request, job.opponent, job.their_lines, job.blocked_words))
         case ScoreJob():
             scorecard = score_verse(job.lines, job.theme)
             return Scored(scorecard=scorecard, card=draw(scorecard, scorecard.theme) if job.card else None)
@@ -64,26 +63,15 @@ def draw(verse: Scorecard | list[str], title: str | None) -> Picture | None:
 
 def _write(job: VerseJob) -> list[str]:
     """One new verse, or the best so far if the judge prefers that."""
-    if not job.best_so_far:
-        return _write_unblocked(job)
     try:
-        rivals = [job.best_so_far, _write_unblocked(job)]
+        lines = write_verse(job.request, blocked_words=job.blocked_words)
     except Refusal:
+        if not job.best_so_far:
+            raise
         return job.best_so_far
-    return max(rivals, key=lambda lines: score_verse(lines, job.request.theme).score)
-
-
-@refusing_bad_styles()
-def _write_unblocked(job: VerseJob | RebuttalJob) -> list[str]:
-    for offset in range(TRIES_A_ROUND):
-        request = job.request.model_copy(update={"seed": job.request.seed + offset})
-        if isinstance(job, RebuttalJob):
-            lines = write_rebuttal(request, job.opponent, job.their_lines)
-        else:
-            lines = write_verse(request)
-        if not any(holds_blocked_word(line, job.blocked_words) for line in lines):
-            return lines
-    raise Refusal("blocked_verse")
+    if not job.best_so_far:
+        return lines
+    return max(job.best_so_far, lines, key=lambda verse: score_verse(verse, job.request.theme).score)
 
 
 def _look_up(job: RhymesJob) -> Rhymed:

@@ -9,8 +9,9 @@ from typing import get_args
 import torch
 
 from engine import tasks
+from engine.heap import Heap
 from engine.jobs import Job, Lane, Outcome, Verse, VerseJob
-from engine.monitor import JOB_SECONDS
+from engine.metrics import JOB_SECONDS
 from engine.queue import Queue
 from engine.settings import Settings
 from models.language import LanguageCode
@@ -21,18 +22,21 @@ log = logging.getLogger(__name__)
 async def run_worker(settings: Settings, queue: Queue, *, warm_up: bool = True) -> None:
     """Load the models, then work until cancelled. Jobs in hand are finished first."""
     torch.set_num_threads(settings.threads)
-    run = asyncio.get_running_loop().run_in_executor
+    run, heap = asyncio.get_running_loop().run_in_executor, Heap()
     with ThreadPoolExecutor(1, "verses") as verses, ThreadPoolExecutor(1, "short") as short:
         if warm_up:
-            for language in get_args(LanguageCode):
+            # Mandarin first, so that English fills the gaps which loading its dictionaries leaves.
+            for language in reversed(get_args(LanguageCode)):
                 await run(verses, tasks.try_each_job, language)
             # In `sixteen serve`, a collection that walked the dictionaries would hold up the bot too.
             gc.freeze()
+            heap.trim_if_grown()
             log.info("The worker is ready")
 
         async def perform(job: Job) -> Outcome | Job:
             with JOB_SECONDS.labels(job.kind).time():
                 outcome = await run(verses if job.lane == "verses" else short, tasks.perform, job)
+                heap.trim_if_grown()
                 if isinstance(job, VerseJob) and isinstance(outcome, Verse):
                     if job.best_of > 1:
                         return job.next_round(outcome.lines)

@@ -10,7 +10,7 @@ from pypinyin import Style, lazy_pinyin
 
 from models.corpus_drops import Drop, Dropped
 from models.corpus_markup import strip_markup
-from models.mandarin import to_script
+from models.script import to_script
 
 MAX_CHARACTERS = 24
 MIN_HAN = 3

@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
 from itertools import groupby, islice, product
 
-from opencc import OpenCC
+from models.script import to_simplified
 
 _LOOK_ALIKES = dict(
     zip(
@@ -24,18 +23,13 @@ _LEET = {
 _MOST_RESPELLINGS = 64
 
 
-@cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")
-
-
 class _PlainCharacters(dict[int, str]):
     """A table for str.translate, filled in as characters are met."""
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
         if unicodedata.name(character, "").startswith("CJK") and character not in _LOOK_ALIKES:
-            plain: str = _simplifier().convert(unicodedata.normalize("NFKC", character))
+            plain = to_simplified(unicodedata.normalize("NFKC", character))
         elif letter := _NAMED_LETTER.search(unicodedata.name(character, "")):
             plain = letter[1].lower()
         else:

@@ -10,7 +10,7 @@ from sys import intern
 
 from models.english_lexicon import listed_phones, phones_for, stem_phones
 from models.english_numbers import NUMBER, spell_number
-from models.language import PAUSE, LanguageCode, Reading, Syllable, Word, spoken_text, trim_pauses, word_set
+from models.language import PAUSE, Language, LanguageCode, Reading, Syllable, Word, spoken_text, trim_pauses, word_set
 
 LATIN_WORD = r"""
       (?:[a-z]\.){2,}(?![a-z]) | (?:[a-z]\.)+[a-z](?![a-z])  # initials
@@ -34,11 +34,8 @@ _ONSETS = frozenset(
 )
 
 
-class English:
+class English(Language):
     code: LanguageCode = "en"
-
-    def tokenise(self, line: str) -> list[str]:
-        return [word.text for word in self.locate(line)]
 
     def locate(self, line: str) -> list[Word]:
         text, places = spoken_text(line)
@@ -70,7 +67,7 @@ def display_word(word: str) -> str:
     return "I" + word[1:] if word == "i" or word.startswith("i'") else word
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8000)
 def standard_spelling(typed: str) -> str:
     """The dictionary's form of a match of LATIN_WORD: rollin' is rolling, and soooo is so."""
     if "." in typed:
@@ -80,7 +77,7 @@ def standard_spelling(typed: str) -> str:
     return word + "g" if _has_dropped_g(word, marked=typed.endswith("'")) else word
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8000)
 def pronounce_english(word: str) -> tuple[Reading, ...]:
     return tuple(dict.fromkeys(_syllables(phones.split()) for phones in phones_for(word.lower())))
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
+from models.arrays import Ints
 from models.disguises import fold
 
 
@@ -23,19 +23,31 @@ class CopyRule(NamedTuple):
 
 _RULES = {"en": CopyRule(5, 7), "zh": CopyRule(7, 10)}
 _FORMAT = 1
-_LOW_BITS = 16
+_LOW_BITS, _HELD_BITS = 16, 24
 _APOSTROPHE = re.compile("['’‘`´ʼ′\x92]")
 _FINAL_G = re.compile(r"(?<=in)g\b")
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
 
-@dataclass(frozen=True, eq=False)
 class Fingerprints:
-    """A sorted set of hashes, cut so short that a given run matches by chance at most once in 2**16."""
+    """A sorted set of hashes, cut so short that a given run matches by chance at most once in 2**16.
 
-    rule: CopyRule
-    hash_bits: int
-    hashes: NDArray[np.int64]
+    Only a hash's last three bytes are held. The rest of it is told by the bucket that it lies in.
+    """
+
+    def __init__(self, rule: CopyRule, hash_bits: int, hashes: Ints) -> None:
+        self.rule, self.hash_bits = rule, hash_bits
+        self._starts = hashes.searchsorted(np.arange((1 << (hash_bits - _HELD_BITS)) + 1) << _HELD_BITS)
+        self._low, self._middle = hashes.astype(np.uint16), (hashes.astype(np.uint32) >> _LOW_BITS).astype(np.uint8)
+
+    def __contains__(self, wanted: int) -> bool:
+        start, end = self._starts[wanted >> _HELD_BITS :][:2].tolist()
+        alike = self._middle[start:end][self._low[start:end] == wanted & 0xFFFF]
+        return wanted >> _LOW_BITS & 0xFF in alike.tolist()
+
+    def hashes(self) -> Ints:
+        buckets = np.arange(len(self._starts) - 1).repeat(np.diff(self._starts))
+        return buckets << _HELD_BITS | self._middle.astype(np.int64) << _LOW_BITS | self._low
 
     @classmethod
     def build(cls, lines: Iterable[str], language_code: str) -> Self:
@@ -49,15 +61,16 @@ class Fingerprints:
     def including(self, lines: Iterable[str]) -> Self:
         """These and more lines. The hashes cannot be lengthened, so chance matches grow in step with the set."""
         more = (_distinct_digests(lines, self.rule) >> (64 - self.hash_bits)).astype(np.int64)
-        hashes = np.sort(np.concatenate([self.hashes, more]), kind="stable")  # merges the two sorted runs
+        hashes = np.sort(np.concatenate([self.hashes(), more]), kind="stable")  # merges the two sorted runs
         return type(self)(self.rule, self.hash_bits, hashes[np.diff(hashes, prepend=-1) > 0])
 
     def save(self, path: str | Path) -> None:
         """Write the set in Elias-Fano form, about 19 bits a hash: low bits as they are, high bits in unary."""
-        high = np.zeros(len(self.hashes) + (1 << (self.hash_bits - _LOW_BITS)), dtype=np.bool_)
-        high[(self.hashes >> _LOW_BITS) + np.arange(len(self.hashes))] = True
+        hashes = self.hashes()
+        high = np.zeros(len(hashes) + (1 << (self.hash_bits - _LOW_BITS)), dtype=np.bool_)
+        high[(hashes >> _LOW_BITS) + np.arange(len(hashes))] = True
         header = np.array([_FORMAT, *self.rule, self.hash_bits], dtype=np.int64)
-        save_file({"header": header, "high": np.packbits(high), "low": self.hashes.astype(np.uint16)}, str(path))
+        save_file({"header": header, "high": np.packbits(high), "low": self._low}, str(path))
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -87,12 +100,8 @@ class Fingerprints:
         return any(first and second for first, second in pairwise(self._matches(line)))
 
     def _matches(self, line: str) -> list[bool]:
-        digests = _digests(line, self.rule)
-        if not digests or not len(self.hashes):
-            return []
-        wanted = (np.frombuffer(digests, dtype="<u8") >> (64 - self.hash_bits)).view(np.int64)
-        matches: list[bool] = (self.hashes.take(self.hashes.searchsorted(wanted), mode="clip") == wanted).tolist()
-        return matches
+        digests = np.frombuffer(_digests(line, self.rule), dtype="<u8").tolist()
+        return [digest >> (64 - self.hash_bits) in self for digest in digests]
 
 
 def _distinct_digests(lines: Iterable[str], rule: CopyRule) -> NDArray[np.uint64]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Literal, NamedTuple, Protocol
@@ -47,11 +47,14 @@ class Word(NamedTuple):
     end: int
 
 
-class Language(Hashable, Protocol):
+class Language(Protocol):
     code: LanguageCode
+
+    __hash__ = object.__hash__  # caches are keyed by language
 
     def tokenise(self, line: str) -> list[str]:
         """The spoken words of a line, in lower case, with "," for each pause between them."""
+        return [word.text for word in self.locate(line)]
 
     def locate(self, line: str) -> list[Word]:
         """The tokens of `tokenise`, each with its place in the line."""
@@ -82,6 +85,10 @@ def detect_language(text: str) -> LanguageCode:
 
 def is_han(text: str) -> bool:
     return _HAN_CHARACTER.search(text) is not None
+
+
+def count_syllables(words: Iterable[str], language: Language) -> int:
+    return sum(len(language.pronounce(word)[0]) for word in words)
 
 
 def word_set(words: str) -> frozenset[str]:

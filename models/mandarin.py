@@ -4,37 +4,28 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from typing import Literal
-
-from opencc import OpenCC
+from functools import lru_cache
 
 from models.english import LATIN_WORD, display_word, pronounce_english, standard_spelling
 from models.english_numbers import spell_number
-from models.language import HAN, PAUSE, LanguageCode, Reading, Word, is_han, spoken_text, trim_pauses
+from models.language import HAN, PAUSE, Language, LanguageCode, Reading, Word, is_han, spoken_text, trim_pauses
 from models.mandarin_pinyin import reading_in_context
 from models.mandarin_sounds import as_mandarin, pronounce_han
 from models.mandarin_words import segment
-
-Script = Literal["simplified", "traditional"]
+from models.script import to_script
 
 _TOKEN = re.compile(
     rf"""(?P<han>[{HAN}]+) | (?P<word>{LATIN_WORD}) | (?P<number>\d+(?:,\d{{3}})*(?:\.\d+)?%?)
     | [,;!?.:—、。] | (?<=[{HAN}])\s+(?=[{HAN}])""",
     re.VERBOSE | re.ASCII,
 )
-# Taiwan writes the particle 着 as 著. OpenCC's tw2s knows that, but spoils text that is already simplified (么 → 幺).
-_TAIWAN_ZHE = re.compile("(?<![显名土原卓巨编昭论专所])著(?![名作称述书者有])")
 _DIGITS = str.maketrans("0123456789", "零一二三四五六七八九")
 _MEASURE_WORDS = tuple("个只条次天年位张把杯瓶块件双份点千万亿倍种遍岁首句步分秒")
 _LONGEST_AMOUNT = 9  # digits; anything longer is a code, not an amount
 
 
-class Mandarin:
+class Mandarin(Language):
     code: LanguageCode = "zh"
-
-    def tokenise(self, line: str) -> list[str]:
-        return [word.text for word in self.locate(line)]
 
     def locate(self, line: str) -> list[Word]:
         text, places = spoken_text(line)
@@ -85,21 +76,7 @@ def settled_readings(words: Sequence[str]) -> list[int | None]:
     ]
 
 
-def to_script(text: str, script: Script) -> str:
-    converted: str = _converter(script).convert(text)
-    return _TAIWAN_ZHE.sub("着", converted).replace("妳", "你") if script == "simplified" else converted
-
-
-def is_traditional(text: str) -> bool:
-    """Whether more of a text's characters are peculiar to the traditional script than to the simplified."""
-
-    def changed(script: Script) -> int:
-        return sum(map(str.__ne__, text, _converter(script).convert(text)))
-
-    return is_han(text) and changed("simplified") > changed("traditional")
-
-
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8000)
 def _pronounce(word: str) -> tuple[Reading, ...]:
     runs = re.findall(f"[{HAN}]+|[^{HAN}]+", word)
     if len(runs) != 1:  # T恤
@@ -127,8 +104,3 @@ def _say_number(written: str, following: str) -> str:
     else:
         said = an2cn(digits)
     return said + ("点" + fraction.translate(_DIGITS) if fraction else "")
-
-
-@cache
-def _converter(script: Script) -> OpenCC:
-    return OpenCC({"simplified": "t2s", "traditional": "s2tw"}[script])

@@ -63,7 +63,13 @@ def _listed_words() -> dict[str, list[list[str]]]:
 @cache
 def _pypinyin() -> Callable[[str], list[str]]:
     from pypinyin import Style, lazy_pinyin, load_single_dict
+    from pypinyin.constants import PHRASES_DICT
     from pypinyin.contrib.tone_convert import to_tone
+
+    # Its phrases hold a list and a string for each of their syllables, 25 MB in all, and few of those differ.
+    shared: dict[str, list[str]] = {}
+    for phrase in PHRASES_DICT.values():
+        phrase[:] = [shared.setdefault(readings[0], readings) for readings in phrase]
 
     load_single_dict({ord(entry[0]): to_tone(entry[1:]) for entry in _USUAL.split()})
     # `errors=list` keeps one item for each character that has no reading.

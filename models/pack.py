@@ -55,7 +55,7 @@ class Pack:
     def habits(self) -> Habits:
         return Habits.load(self.folder / "habits.npz")
 
-    @cached_property
+    @property
     def endings(self) -> list[tuple[str, int]]:
         """Phrases that end lines, with the number of songs that they do it in."""
         return [(phrase, songs) for phrase, songs in json.loads((self.folder / "endings.json").read_bytes())]

@@ -11,12 +11,9 @@ from math import exp
 from operator import mul
 from typing import NamedTuple
 
-from models.english_stems import same_stem
 from models.language import Language
 from models.rhyme_beats import SMALL_WORDS, Beat, Beats, Ending, line_endings
 from models.rhyme_sounds import coda_similarity, vowel_similarity
-
-__all__ = ["NO_RHYME", "Rhyme", "best_rhyme", "coda_similarity", "end_rhyme", "rhyme_between", "same_stem"]
 
 
 class Rhyme(NamedTuple):

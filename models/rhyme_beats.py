@@ -8,7 +8,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from models.english_stems import stems
-from models.language import PAUSE, Language, Reading, Syllable, is_han, word_set
+from models.language import PAUSE, Language, Reading, Syllable, count_syllables, is_han, word_set
 from models.rhyme_sounds import heard_vowel
 
 # Words that a dictionary stresses and a speaker seldom does.
@@ -76,7 +76,7 @@ def endings_of(words: Sequence[str], language: Language) -> tuple[Ending, ...]:
     if end in (0, len(words)):
         return whole
     # "Out of time, yeah" may rhyme on "time" as well.
-    aside = sum(len(language.pronounce(word)[0]) for word in words[end:])
+    aside = count_syllables(words[end:], language)
     return whole + tuple(Ending(beats, aside) for beats in _ways_to_end(words[:end], language))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from models.arrays import Floats
@@ -17,15 +18,40 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
+class Meanings:
+    """Indexed like an array of unit vectors. A pack's rows stay in int8, a quarter of the memory."""
+
+    def __init__(self, rows: NDArray[np.int8] | Floats) -> None:
+        self._rows = rows
+        self._lengths = np.sqrt(np.einsum("wd,wd->w", rows, rows, dtype=np.float32)).clip(min=1e-9)
+
+    def __getitem__(self, index: int | slice | list[int]) -> Floats:
+        vectors: Floats = self._rows[index] / self._lengths[index][..., None]
+        return vectors
+
+    def __mul__(self, factor: float) -> Floats:
+        return self[:] * factor
+
+    def cosines(self, meaning: Floats, count: int) -> Floats:
+        """With the first so many. Not `@`, whose BLAS threads would go on spinning against torch's."""
+        cosines: Floats = np.einsum("wd,d->w", self._rows[:count], meaning) / self._lengths[:count]
+        return cosines
+
+
 class Themes:
     """The lexicon begins with the vocabulary, so a token is also a row here."""
 
     def __init__(
-        self, words: list[str], meanings: Floats, weights: Floats, glossary: dict[str, str], names: list[str]
+        self,
+        words: list[str],
+        meanings: NDArray[np.int8] | Floats,
+        weights: Floats,
+        glossary: dict[str, str],
+        names: list[str],
     ) -> None:
         self.words = words
         self.ids = {word: row for row, word in enumerate(words)}
-        self.meanings = unit(meanings)
+        self.meanings = Meanings(meanings)
         self.weights = weights  # how much a word says about a subject: 0 for "the", near 1 for "espresso"
         self.glossary = glossary
         self.names = frozenset(names)  # words that begin a person's name
@@ -44,12 +70,11 @@ class Themes:
         return unit(self.weights[rows] @ self.meanings[rows])
 
     def nearness(self, meaning: Floats, words: int) -> Floats:
-        """Of the first so many words. Not `@`, whose BLAS threads would go on spinning against torch's."""
-        cosines: Floats = np.einsum("wd,d->w", self.meanings[:words], meaning)
-        return cosines
+        """Of the first so many words."""
+        return self.meanings.cosines(meaning, words)
 
     def save(self, folder: Path) -> None:
-        scaled = np.round(self.meanings * 127 / np.abs(self.meanings).max(1, keepdims=True).clip(1e-9))
+        scaled = np.round(self.meanings * 127 / np.abs(self.meanings[:]).max(1, keepdims=True).clip(1e-9))
         save_file({"meanings": scaled.astype(np.int8), "weights": self.weights}, folder / "themes.safetensors")
         text = json.dumps(
             {"words": self.words, "glossary": self.glossary, "names": sorted(self.names)}, ensure_ascii=False
@@ -60,6 +85,4 @@ class Themes:
     def load(cls, folder: Path) -> Self:
         arrays = load_file(folder / "themes.safetensors")
         text = json.loads(gzip.decompress((folder / "lexicon.json.gz").read_bytes()))
-        return cls(
-            text["words"], arrays["meanings"].astype(np.float32), arrays["weights"], text["glossary"], text["names"]
-        )
+        return cls(text["words"], arrays["meanings"], arrays["weights"], text["glossary"], text["names"])

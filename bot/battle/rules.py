@@ -15,8 +15,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from engine.request import Script
 from models.language import LanguageCode
+from models.script import Script
 
 Format = Literal["duel", "bot", "open"]
 Phase = Literal["challenged", "writing", "answering", "judging", "revealing", "voting", "over"]

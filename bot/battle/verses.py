@@ -8,10 +8,10 @@ from bot.battle.rules import Terms
 from bot.errors import Objection
 from bot.rules import Rules
 from engine.blocklist import holds_blocked_word
-from engine.request import to_simplified
 from engine.scorecard import checked_verse
 from models.language import HAN
 from models.screen import Rating, has_slur, rate
+from models.script import to_simplified
 
 MAX_BAR_LENGTH = 120
 

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import cn2an
 
 from bot.errors import Objection
-from engine.request import to_simplified
+from models.script import to_simplified
 
 EVERY_DAY = frozenset(range(7))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from models.corpus import CorpusError, read_songs
 from models.corpus_cleaning import clean_song
-from models.language import PAUSE, Language, detect_language
+from models.language import PAUSE, Language, count_syllables, detect_language
 from models.screen import Rating, rate
 from models.tokens import MOST_SYLLABLES
 
@@ -37,5 +37,5 @@ def _lines(song: str, language: Language) -> Passage:
         words
         for words in map(language.tokenise, texts)
         if all(detect_language(word) == language.code for word in words if word != PAUSE)
-        and 3 <= sum(len(language.pronounce(word)[0]) for word in words) <= MOST_SYLLABLES
+        and 3 <= count_syllables(words, language) <= MOST_SYLLABLES
     ]

@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from models.arrays import Floats
-from models.language import HAN, PAUSE, detect_language, is_han
-from models.mandarin import to_script
+from models.language import HAN, PAUSE, count_syllables, detect_language, is_han
 from models.mandarin_pinyin import pinyin_readings
 from models.pack import Pack
 from models.rhyme_beats import SMALL_WORDS
+from models.script import to_script
 from models.tokens import NAME, THING
 from models.vocabulary import pieces
 
@@ -45,9 +45,6 @@ def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief
         bare = themes.listed_form(word)
         return float(themes.weights[themes.ids[bare]]) if bare in themes.ids else 1.0
 
-    def syllables(phrase: list[str]) -> int:
-        return sum(len(pack.language.pronounce(word)[0]) for word in phrase)
-
     parted = [
         part for word in words for part in ([word[:-2], PAUSE] if word.endswith("'s") and weight(word) else [word])
     ]
@@ -56,13 +53,13 @@ def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief
 
     def things(run: list[str]) -> list[list[str]]:
         """A short run names one thing. In a longer one, only a row of lone characters stays together."""
-        if (len(run) <= 2 or any(map(str.isdigit, text))) and syllables(run) <= LONGEST_PHRASE:
+        if (len(run) <= 2 or any(map(str.isdigit, text))) and count_syllables(run, pack.language) <= LONGEST_PHRASE:
             return [run]
         rows = ((lone, list(row)) for lone, row in groupby(run, lambda word: len(word) == 1))
         return [thing for lone, row in rows for thing in ([row] if lone else [[word] for word in row])]
 
     phrases = [thing for run in runs for thing in things(run)]
-    phrases = [phrase for phrase in phrases if 0 < syllables(phrase) <= LONGEST_KEY]
+    phrases = [phrase for phrase in phrases if 0 < count_syllables(phrase, pack.language) <= LONGEST_KEY]
     phrases.sort(key=lambda phrase: -max(map(weight, phrase)))
     keys = [_key(list(phrase), text, pack) for phrase in dict.fromkeys(map(tuple, phrases))][:MOST_KEYS]
     names = "".join(key[0].word for key in keys if key[0].stand_in == NAME)

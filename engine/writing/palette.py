@@ -12,8 +12,8 @@ import torch
 from models.arrays import Floats, Ints
 from models.language import is_han
 from models.pack import Pack
-from models.rhyme import coda_similarity
 from models.rhyme_beats import SMALL_WORDS
+from models.rhyme_sounds import coda_similarity
 from models.tokens import MOST_SYLLABLES, PAUSE, THING
 
 REACH = 6  # syllables of a word that can take part in a rhyme

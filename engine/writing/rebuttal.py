@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from engine.writing.brief import LONGEST_PHRASE, Brief, KeyWord, romanised
-from models.language import HAN, is_han
+from models.language import HAN, count_syllables, is_han
 from models.pack import Pack
 from models.tokens import NAME, THING
 
@@ -40,6 +40,6 @@ def _sayable_name(display_name: str, pack: Pack, is_unfit: Callable[[str], bool]
     name = max(_NAME_PARTS.findall(display_name), key=len, default="")
     if is_han(name) and not pack.language.tokenise(name):
         name = romanised(name)
-    syllables = sum(len(pack.language.pronounce(word)[0]) for word in pack.language.tokenise(name))
+    syllables = count_syllables(pack.language.tokenise(name), pack.language)
     fit = 0 < syllables <= LONGEST_PHRASE + 2 and not is_unfit(display_name) and not is_unfit(name)
     return name[:1].upper() + name[1:] if fit else ""

@@ -37,7 +37,7 @@ def write_lessons(songs: list[Song], themes: Themes, recipe: Recipe, path: Path)
 
     # Beyond the house's own subjects come the commonest words that mean something near one of them.
     own = [song.heading for song in house if "|" not in song.heading]
-    nearness = (themes.meanings @ np.unique([themes.vector(song.subject) for song in house], axis=0).T).max(1)
+    nearness = (themes.meanings[:] @ np.unique([themes.vector(song.subject) for song in house], axis=0).T).max(1)
     wider = [
         word
         for word, near, weight in zip(themes.words, nearness, themes.weights, strict=True)

@@ -49,8 +49,7 @@ def test_a_notebook_becomes_a_style_through_an_interruption(sixteen, tmp_path, m
     assert "zorbin" in sayable and "zorbin" not in base.vocabulary.ids and "whiskey" not in sayable
     assert style.themes.words[: len(style.vocabulary.words)] == style.vocabulary.words
     assert all(map(style.fingerprints.repeats, BARS)) and not base.fingerprints.repeats(BARS[0])
-    hashes, inherited = style.fingerprints.hashes, base.fingerprints.hashes[::1000]
-    assert (hashes[hashes.searchsorted(inherited)] == inherited).all()
+    assert all(inherited in style.fingerprints for inherited in base.fingerprints.hashes()[::1000].tolist())
 
     monkeypatch.setattr("models.pack._shipped_pack", None)  # as if a release had replaced it
     lines = [

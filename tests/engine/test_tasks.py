@@ -5,7 +5,7 @@ import pytest
 
 from engine import tasks
 from engine.blocklist import holds_blocked_word
-from engine.jobs import OUTCOME, TRIES_A_ROUND, RhymesJob, ScoreJob, VerseJob
+from engine.jobs import OUTCOME, RebuttalJob, RhymesJob, ScoreJob, VerseJob
 from engine.judge import score_verse
 from engine.queue import open_queue
 from engine.request import Refusal, VerseRequest
@@ -31,12 +31,23 @@ def test_a_blocked_word_is_matched_whole_in_any_spelling(text, blocked, holds):
     assert holds_blocked_word(text, [blocked]) is holds
 
 
-def test_a_verse_with_a_blocked_word_is_written_again():
-    blocked = next(line.split()[-1] for line in write_verse(COUPLET) if not line.endswith("coffee"))
+@pytest.mark.parametrize(("theme", "common"), [("coffee", ("the", "a")), ("咖啡", ("的", "了"))])
+def test_a_verse_keeps_clear_of_blocked_words_even_common_ones(theme, common):
+    request = VerseRequest(theme=theme, bars=4, seed=7)
+    blocked = (*common, write_verse(request)[1].split()[-1], theme)
 
-    verse = tasks.perform(VerseJob(request=COUPLET, blocked_words=(blocked,)))
+    verse = tasks.perform(VerseJob(request=request, blocked_words=blocked))
 
-    assert len(verse.lines) == 2 and blocked not in " ".join(verse.lines).split()
+    assert len(verse.lines) == 4 and not holds_blocked_word(" / ".join(verse.lines), blocked)
+
+
+def test_a_rebuttal_does_not_throw_a_blocked_word_back():
+    job = RebuttalJob(request=COUPLET, opponent="Nova", their_lines=["I brought a hammer"])
+    assert holds_blocked_word(" ".join(tasks.perform(job).lines), ["hammer"])
+
+    answer = tasks.perform(job.model_copy(update={"blocked_words": ("hammer", "nova")}))
+
+    assert not holds_blocked_word(" ".join(answer.lines), ["hammer", "nova"])
 
 
 def test_a_request_that_only_gives_blocked_verses_is_refused():
@@ -58,7 +69,7 @@ async def test_the_best_of_several_is_the_judges_favourite_and_lets_a_member_go_
         worker.cancel()
         receiver.cancel()
 
-    verses = [write_verse(COUPLET.model_copy(update={"seed": 7 + TRIES_A_ROUND * turn})) for turn in range(3)]
+    verses = [write_verse(COUPLET.model_copy(update={"seed": 7 + turn})) for turn in range(3)]
     assert list(delivered) == ["member", "daily"]
     assert delivered["daily"].lines == max(verses, key=lambda lines: score_verse(lines, "coffee").score)
 

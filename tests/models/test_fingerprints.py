@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -39,16 +38,17 @@ def test_a_saved_set_misses_nothing_and_stays_small(tmp_path):
     built = Fingerprints.build(lines, "en")
     built.save(tmp_path / "set")
     loaded = Fingerprints.load(tmp_path / "set")
-    assert np.array_equal(loaded.hashes, built.hashes)
+    assert np.array_equal(loaded.hashes(), built.hashes())
     assert all(map(loaded.lifted, lines))
-    assert (tmp_path / "set").stat().st_size < 2.5 * len(built.hashes)
+    assert not any(held ^ 1 << bit in loaded for held in built.hashes()[::999].tolist() for bit in (0, 16, 24))
+    assert (tmp_path / "set").stat().st_size < 2.5 * len(built.hashes())
 
 
 def test_no_single_hash_makes_a_line_lifted():
     for line in (LONG, "My kettle sings at dawn"):
         whole = Fingerprints.build([line], "en")
-        for index in range(len(whole.hashes)):
-            collided = replace(whole, hashes=whole.hashes[index : index + 1])
+        for index in range(len(whole.hashes())):
+            collided = Fingerprints(whole.rule, whole.hash_bits, whole.hashes()[index : index + 1])
             assert collided.repeats(line)
             assert not collided.lifted(line)
 

@@ -2,7 +2,7 @@ import pytest
 from jieba import Tokenizer
 
 from models.language import get_language
-from models.mandarin import is_traditional, to_script
+from models.script import is_traditional, to_script
 
 mandarin = get_language("zh")
 

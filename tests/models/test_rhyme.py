@@ -1,7 +1,8 @@
 import pytest
 
 from models.language import detect_language, get_language
-from models.rhyme import coda_similarity, end_rhyme
+from models.rhyme import end_rhyme
+from models.rhyme_sounds import coda_similarity
 
 
 def hear(pair):

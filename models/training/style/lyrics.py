@@ -10,7 +10,7 @@ from typing import NamedTuple
 from models.corpus import SUFFIXES, CorpusError, RawSong, format_of, read_songs
 from models.corpus_cleaning import clean_song
 from models.corpus_drops import Drop, Dropped
-from models.language import HAN, Language, LanguageCode
+from models.language import HAN, Language, LanguageCode, count_syllables
 from models.tokens import MOST_SYLLABLES, Voice
 from models.training.passages import LONGEST_LINE
 from models.training.songs import Line, Song, rated_lines
@@ -80,8 +80,7 @@ def cleaned(songs: Iterable[RawSong], language: Language, dropped: Dropped) -> I
 
 
 def _fits_a_bar(line: Line, language: Language) -> bool:
-    syllables = sum(len(language.pronounce(word)[0]) for word in line.words)
-    return len(line.words) <= LONGEST_LINE and syllables <= MOST_SYLLABLES
+    return len(line.words) <= LONGEST_LINE and count_syllables(line.words, language) <= MOST_SYLLABLES
 
 
 def parted(songs: list[list[Line]]) -> list[Song]:

@@ -1,7 +1,7 @@
 """One place that tells a member's mistake from a bug, and answers either."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -69,7 +69,7 @@ def _explain(locale: Locale, error: Exception) -> str:
         case Refusal():
             return explain_refusal(locale, error.code)
         case app_commands.MissingPermissions():
-            return say(locale, "error.not_allowed", permissions=name_permissions(locale, error.missing_permissions))
+            return say(locale, "error.not_allowed", permissions=_name_permissions(locale, error.missing_permissions))
         case app_commands.CommandNotFound() | app_commands.CommandSignatureMismatch():
             return say(locale, "error.outdated")
         case app_commands.TransformerError():
@@ -78,7 +78,19 @@ def _explain(locale: Locale, error: Exception) -> str:
     return say(locale, "error.bug")
 
 
-def name_permissions(locale: Locale, permissions: list[str]) -> str:
+def require_permissions(
+    interaction: discord.Interaction[Any],
+    granted: discord.Permissions,
+    needed: Iterable[str],
+    key: str,
+    **values: object,
+) -> None:
+    """Object with the message `key`, whose `{permissions}` are those that the bot lacks."""
+    if missing := [name for name in needed if not getattr(granted, name)]:
+        raise Objection(key, typed="", permissions=_name_permissions(locale_of(interaction), missing), **values)
+
+
+def _name_permissions(locale: Locale, permissions: list[str]) -> str:
     return say(locale, "list_separator").join(say(locale, f"permission.{name}") for name in permissions)
 
 

@@ -1,7 +1,6 @@
 """Commands that a worker answers: defer, place the order, and later fill in the reply from any process."""
 
 import io
-import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from pydantic import BaseModel
 from bot.catalogue import Locale, locale_of, say
 from bot.errors import Objection, explain_refusal
 from bot.orders import Order
+from bot.rejections import AUTOMOD_BLOCKED, TOKEN_GONE, lasting_code
 from bot.rules import server_of
 from bot.text import pour
 from engine.jobs import Job, Outcome, Refused
@@ -20,10 +20,7 @@ from engine.scorecard import Card
 if TYPE_CHECKING:
     from bot.client import Sixteen
 
-log = logging.getLogger(__name__)
 
-AUTOMOD_BLOCKED = {200000, 200001, 240000}
-_TOKEN_GONE = {10015, 50027}
 _FILE_REFUSED = {40005, 50013, 50045}
 
 
@@ -57,11 +54,6 @@ Presenter = Callable[[Order, Reply, Any], Awaitable[Answer]]
 
 def may_attach(interaction: discord.Interaction[Any]) -> bool:
     return interaction.guild_id is None or interaction.app_permissions.attach_files
-
-
-def is_passing(error: discord.HTTPException) -> bool:
-    """Whether the same request may work later."""
-    return error.status >= 500 or error.status == 429 or (error.status == 401 and error.code not in _TOKEN_GONE)
 
 
 async def whisper(interaction: discord.Interaction[Any], text: str) -> None:
@@ -111,14 +103,12 @@ async def _fill(bot: "Sixteen", reply: Reply, answer: Answer, *, in_channel: boo
     try:
         await (_post if in_channel else _edit)(bot, reply, answer)
     except discord.HTTPException as error:
-        if is_passing(error):
-            raise
-        log.warning("Discord refused reply %d: status %d, code %d", reply.message_id, error.status, error.code)
-        apology = Answer(say(reply.locale, "error.automod" if error.code in AUTOMOD_BLOCKED else "error.bug"))
-        if error.code in _TOKEN_GONE:
+        code = lasting_code(error, f"reply {reply.message_id}")
+        apology = Answer(say(reply.locale, "error.automod" if code in AUTOMOD_BLOCKED else "error.bug"))
+        if code in TOKEN_GONE:
             if reply.channel_id and not in_channel:
                 await _fill(bot, reply, answer, in_channel=True)
-        elif answer.card and (error.code in _FILE_REFUSED or error.status == 413):
+        elif answer.card and (code in _FILE_REFUSED or error.status == 413):
             await _fill(bot, reply, Answer(answer.text, view=answer.view), in_channel=in_channel)
         elif error.status == 400 and answer != apology:
             await _fill(bot, reply, apology, in_channel=in_channel)

@@ -3,7 +3,6 @@
 Each step is recorded after Discord has taken it. A step repeated after a crash carries the same nonce.
 """
 
-import logging
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,15 +14,14 @@ from bot.battle.ledger import TIMER, Bout, changing, read
 from bot.battle.posts import Post, Wording
 from bot.battle.rules import CallOff
 from bot.battle.stepper import Stepper
-from bot.battle.tables import BattleRow, Entry, Seat
+from bot.battle.tables import Entry, Seat
 from bot.client import Sixteen
-from bot.replies import AUTOMOD_BLOCKED, card_file, is_passing
+from bot.rejections import AUTOMOD_BLOCKED, MESSAGE_GONE, THREAD_ARCHIVED, is_passing, lasting_code
+from bot.replies import card_file
 from bot.text import pour
 
-log = logging.getLogger(__name__)
-
-_DELETED = {10003, 10004, 10008}
-_THREAD_EXISTS, _THREAD_ARCHIVED = 160004, 50083
+_DELETED = {10003, 10004, MESSAGE_GONE}
+_THREAD_EXISTS = 160004
 
 
 class Announcer:
@@ -57,10 +55,10 @@ class Announcer:
             else:
                 await self._edit(row.channel_id, status_id, post)
         except discord.HTTPException as error:
-            refusal = _lasting_code(row, error)
+            refusal = lasting_code(error, f"battle {row.id}")
         async with changing(self._bot, row.id, announcing=True) as latest:
             latest.row.status_id, latest.row.revision_shown = status_id, row.revision
-            if refusal not in (None, _THREAD_ARCHIVED):
+            if refusal not in (None, THREAD_ARCHIVED):
                 latest.battle.call_off(_reason(refusal))
 
     async def _open_thread(self, bout: Bout) -> None:
@@ -74,7 +72,7 @@ class Announcer:
                     row.channel_id, thread_id, name=name, auto_archive_duration=10080
                 )
         except discord.HTTPException as error:
-            if _lasting_code(row, error) != _THREAD_EXISTS:
+            if lasting_code(error, f"battle {row.id}") != _THREAD_EXISTS:
                 thread_id = None
         async with changing(self._bot, row.id, announcing=True) as latest:
             latest.row.wants_thread, latest.row.thread_id = False, thread_id
@@ -98,7 +96,7 @@ class Announcer:
             if post:
                 message_id = (await self._send(place, post, f"battle {battle_id} {index}")).id
         except discord.HTTPException as error:
-            refusal = _lasting_code(row, error)
+            refusal = lasting_code(error, f"battle {row.id}")
         async with changing(self._bot, battle_id, announcing=True) as latest:
             if latest.row.cues_posted > index:
                 return
@@ -143,13 +141,6 @@ class Announcer:
                 raise
         without_cards = replace(post, scorecards=[(embed, None) for embed, _ in post.scorecards])
         return await self._send(channel_id, without_cards, nonce)
-
-
-def _lasting_code(row: BattleRow, error: discord.HTTPException) -> int:
-    if is_passing(error):
-        raise error
-    log.warning("Discord refused a message of battle %d: status %d, code %d", row.id, error.status, error.code)
-    return error.code
 
 
 def _reason(code: int | None) -> CallOff:

@@ -1,12 +1,11 @@
 """/battle: starting one, turning challenges off, and the moderators' two commands."""
 
-import secrets
 from contextlib import suppress
 
 import discord
 from discord import app_commands
 from discord.utils import utcnow
-from sqlalchemy import delete, or_, select
+from sqlalchemy import delete, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.battle import ledger
@@ -24,7 +23,7 @@ from bot.battle.hosting import (
 from bot.battle.judging import take_outcomes
 from bot.battle.moves import Interaction, Moves, calling_fouls, confirm, stage_name, think, wording_for
 from bot.battle.posts import controls
-from bot.battle.rules import Battle, Contender, Foul
+from bot.battle.rules import Battle, Contender, Foul, new_alias
 from bot.battle.tables import Ballot, BattleRow, Entry, OptOut, Rating, Seat
 from bot.catalogue import say
 from bot.errors import Objection
@@ -195,7 +194,7 @@ class Battles(Feature):
 
     async def forget_member(self, session: AsyncSession, user_id: int) -> None:
         self.moves.forget(user_id)
-        alias = -1 - secrets.randbits(62)
+        alias = new_alias()
         theirs = (
             select(Seat.battle_id).filter_by(user_id=user_id).union(select(BattleRow.id).filter_by(host_id=user_id))
         )
@@ -211,7 +210,10 @@ class Battles(Feature):
             if shown and bout.battle.phase == "over":
                 bout.row.revision_shown += 1  # messages of old battles are left as they are
             await ledger.save(self.bot, bout)
-        await session.execute(delete(Ballot).filter_by(voter_id=user_id))
+        # As with a ban, a struck ballot still bars its voter. It loses its choice now, and goes when its battle ends.
+        barring = Ballot.struck & Ballot.battle_id.in_(select(BattleRow.id).filter_by(ended_at=None))
+        await session.execute(delete(Ballot).where(Ballot.voter_id == user_id, ~barring))
+        await session.execute(update(Ballot).filter_by(voter_id=user_id).values(seat=-1))
         for table in (Entry, Rating, OptOut):
             await session.execute(delete(table).filter_by(user_id=user_id))
 

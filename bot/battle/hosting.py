@@ -12,7 +12,7 @@ from bot.battle.moves import Interaction
 from bot.battle.rules import MAX_ROUNDS, Format, Terms
 from bot.catalogue import Locale, locale_for, locale_of
 from bot.daily.schedule import built_in_themes
-from bot.errors import Objection, name_permissions
+from bot.errors import Objection, require_permissions
 from bot.rules import Rules
 from bot.tree import choices
 from engine.request import MAX_BARS, MAX_THEME, MIN_BARS
@@ -81,8 +81,7 @@ async def _judges_role(interaction: Interaction) -> int:
 def check_permissions(interaction: Interaction, *also_needed: str) -> None:
     sending = "send_messages_in_threads" if isinstance(interaction.channel, discord.Thread) else "send_messages"
     needed = ("view_channel", sending, "embed_links", *also_needed)
-    if missing := [name for name in needed if not getattr(interaction.app_permissions, name)]:
-        raise Objection("battle.cannot_post", permissions=name_permissions(locale_of(interaction), missing))
+    require_permissions(interaction, interaction.app_permissions, needed, "battle.cannot_post")
 
 
 def may_open_thread(interaction: Interaction) -> bool:

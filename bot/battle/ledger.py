@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from discord.utils import utcnow
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.battle.ratings import rate_again, rate_battle
@@ -107,6 +107,7 @@ async def save(bot: Sixteen, bout: Bout, *, announcing: bool = False, rating_aga
         row.state, row.host_id, row.revision = state, battle.host, row.revision + 1
         if battle.phase == "over" and row.ended_at is None:
             row.ended_at = utcnow()
+            await bout.session.execute(delete(Ballot).filter_by(battle_id=row.id, struck=True))
         seats = await _copy_seats(bout)
         if battle.result and battle.result.rated and not before.result:
             await rate_battle(bout.session, row.guild_id, [seat for seat in seats if seat.rated_place])

@@ -8,6 +8,7 @@ clock is ignored if it no longer applies, so it is safe to repeat.
 """
 
 import random
+import secrets
 from collections import Counter
 from datetime import datetime, timedelta
 from statistics import fmean
@@ -31,6 +32,11 @@ MAX_ROUNDS = 3
 MAX_ENTRANTS = 25
 MIN_VOTERS_TO_RATE = 3
 _LEAST_TIME_TO_ACCEPT, _MOST_TIME_TO_ACCEPT = timedelta(minutes=10), timedelta(days=1)
+
+
+def new_alias() -> int:
+    """A stand-in for the id of a member who asked to be forgotten. No Discord id is negative."""
+    return -1 - secrets.randbits(62)
 
 
 class Foul(Exception):

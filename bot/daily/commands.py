@@ -15,7 +15,7 @@ from bot.daily.posting import Poster
 from bot.daily.reading import EVERY_DAY, read_time, read_weekdays, read_zone, suggest_zones
 from bot.daily.schedule import POST_TIMER, Schedule, next_job
 from bot.dispatcher import set_timer
-from bot.errors import Objection, name_permissions
+from bot.errors import Objection, require_permissions
 from bot.feature import Feature
 from bot.orders import Order
 from bot.replies import Answer, Reply, order_reply, reply_with, whisper
@@ -147,9 +147,7 @@ def _check_permissions(
 ) -> None:
     here = channel.id == interaction.channel_id
     granted = interaction.app_permissions if here else channel.permissions_for(channel.guild.me)
-    if missing := [name for name in POSTING_PERMISSIONS if not getattr(granted, name)]:
-        permissions = name_permissions(locale_of(interaction), missing)
-        raise Objection("daily.missing_permissions", channel=channel.id, permissions=permissions)
+    require_permissions(interaction, granted, POSTING_PERMISSIONS, "daily.missing_permissions", channel=channel.id)
     if role is not None and (role.is_default() or not (role.mentionable or granted.mention_everyone)):
         raise Objection("daily.role_not_mentionable")
 

@@ -6,7 +6,6 @@ Discord answers with the first message. Later than that, the channel's history s
 
 import asyncio
 import hashlib
-import logging
 from datetime import timedelta
 from typing import get_args
 
@@ -20,10 +19,8 @@ from bot.daily.drafting import ask_for_drafts, drop_stale_draft, heading
 from bot.daily.schedule import POST_TIMER, Pause, Schedule
 from bot.dispatcher import set_timer
 from bot.moderation.reports import report_view
-from bot.replies import AUTOMOD_BLOCKED, is_passing
+from bot.rejections import AUTOMOD_BLOCKED, lasting_code
 from bot.text import pour
-
-log = logging.getLogger(__name__)
 
 # Discord allows 50 requests a second, and remembers a nonce for "a few minutes".
 _BETWEEN_POSTS = timedelta(seconds=1 / 40)
@@ -62,9 +59,8 @@ class Poster:
                 await self._send(schedule)
                 arrived = True
         except discord.HTTPException as error:
-            if is_passing(error):
-                raise
-            await self._take_refusal(schedule.channel_id, error.code, first_try)
+            code = lasting_code(error, f"the daily verse in channel {channel_id}")
+            await self._take_refusal(schedule.channel_id, code, first_try)
         else:
             async with self._bot.store.begin() as session:
                 latest = await session.get(Schedule, schedule.channel_id, with_for_update=True)
@@ -96,7 +92,6 @@ class Poster:
         return False
 
     async def _take_refusal(self, channel_id: int, code: int, first_try: bool) -> None:
-        log.warning("Discord refused the daily verse in channel %d: code %d", channel_id, code)
         async with self._bot.store.begin() as session:
             schedule = await session.get(Schedule, channel_id, with_for_update=True)
             if schedule is None or schedule.pause:

@@ -1,7 +1,6 @@
 """Running a tournament: the draw, each round's duels, the status message with its picture, and the crown."""
 
 import hashlib
-import logging
 from contextlib import suppress
 from datetime import timedelta
 
@@ -23,15 +22,13 @@ from bot.league.bracket import Tournament
 from bot.league.tables import TournamentRow, changing
 from bot.moderation.log import notify
 from bot.orders import Order
-from bot.replies import AUTOMOD_BLOCKED, card_file, is_passing
+from bot.rejections import AUTOMOD_BLOCKED, MESSAGE_GONE, THREAD_ARCHIVED, lasting_code
+from bot.replies import card_file
 from bot.text import pour
 from engine.jobs import Drawn, Outcome, Picture, Refused
 
-log = logging.getLogger(__name__)
-
 _PICTURE, _REDRAW = "tournament.picture", "tournament.redraw"
 _REDRAW_AFTER = timedelta(minutes=5)
-_MESSAGE_GONE, _THREAD_ARCHIVED = 10008, 50083
 
 
 class Director:
@@ -107,18 +104,18 @@ class Director:
 
     async def _show(self, row: TournamentRow, board: Board) -> None:
         status_id, refusal = await self._put(row, board, board.text(), row.picture)
-        if refusal not in (None, _MESSAGE_GONE):
+        if refusal not in (None, MESSAGE_GONE):
             # Neither a refused picture nor a name that AutoMod blocks should stop the tournament.
             text = f"### {board.say('title')}" if refusal in AUTOMOD_BLOCKED else board.text()
             status_id, refusal = await self._put(row, board, text, row.picture if refusal in AUTOMOD_BLOCKED else None)
         async with self._bot.store.begin() as session, changing(session, row.id, wake=False) as (latest, tournament):
-            if refusal == _MESSAGE_GONE and row.status_id and latest.live:
+            if refusal == MESSAGE_GONE and row.status_id and latest.live:
                 latest.status_id, latest.drawing, latest.revision = None, None, latest.revision + 1
                 return
             latest.status_id, latest.revision_shown = status_id, row.revision
             if latest.picture == row.picture:
                 latest.picture = None
-            if refusal not in (None, _THREAD_ARCHIVED):
+            if refusal not in (None, THREAD_ARCHIVED):
                 tournament.call_off("locked_out")
 
     async def _put(
@@ -136,7 +133,7 @@ class Director:
                 **body, view=board.view(), attachments=files or discord.utils.MISSING, allowed_mentions=silent
             )
         except discord.HTTPException as error:
-            return row.status_id, _lasting_code(row, error)
+            return row.status_id, lasting_code(error, f"tournament {row.id}")
         return row.status_id, None
 
     async def _crown(self, row: TournamentRow, board: Board, champion: int | None) -> None:
@@ -147,7 +144,7 @@ class Director:
                 try:
                     await change(row.guild_id, member, row.role_id, reason=board.say("title"))
                 except discord.HTTPException as error:
-                    _lasting_code(row, error)
+                    lasting_code(error, f"tournament {row.id}")
                     role_refused = True
         if champion and champion > 0:
             try:
@@ -159,15 +156,8 @@ class Director:
                     nonce=f"crown {row.id} {champion % 10**8}",
                 )
             except discord.HTTPException as error:
-                _lasting_code(row, error)
+                lasting_code(error, f"tournament {row.id}")
         async with self._bot.store.begin() as session, changing(session, row.id, wake=False) as (latest, _):
             latest.crowned_id = champion
             if role_refused:
                 await notify(session, row.guild_id, "role_refused", number=row.id, role=row.role_id)
-
-
-def _lasting_code(row: TournamentRow, error: discord.HTTPException) -> int:
-    if is_passing(error):
-        raise error
-    log.warning("Discord refused a request of tournament %d: status %d, code %d", row.id, error.status, error.code)
-    return error.code

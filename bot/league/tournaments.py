@@ -1,7 +1,6 @@
 """/tournament, and its Join and Leave buttons."""
 
 import re
-import secrets
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -25,6 +24,7 @@ from bot.battle.hosting import (
 )
 from bot.battle.ledger import TOURNAMENT_TIMER
 from bot.battle.moves import Interaction, calling_fouls, stage_name, think
+from bot.battle.rules import new_alias
 from bot.catalogue import locale_of, say
 from bot.dispatcher import set_timer
 from bot.errors import Objection, answering_errors
@@ -150,7 +150,7 @@ class Tournaments(Feature):
                 tournament.expel(user_id)
 
     async def forget_member(self, session: AsyncSession, user_id: int) -> None:
-        alias = -1 - secrets.randbits(62)
+        alias = new_alias()
         theirs = delete(Entrant).filter_by(user_id=user_id).returning(Entrant.tournament_id)
         for number in sorted(await session.scalars(theirs)):
             async with changing(session, number) as (row, tournament):

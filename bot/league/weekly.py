@@ -6,15 +6,16 @@ from typing import Any
 import discord
 from discord import app_commands
 from discord.utils import format_dt, utcnow
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.battle import ledger
 from bot.battle.hosting import Bars, Theme, check_permissions, may_open_thread, offering_terms, pick_theme, read_terms
 from bot.battle.moves import Interaction
+from bot.battle.posts import describe_terms
 from bot.battle.rules import Battle, Terms
-from bot.catalogue import locale_for, locale_of, say
+from bot.catalogue import Locale, locale_for, locale_of, say
 from bot.daily.commands import Short, complete_zone
 from bot.daily.reading import read_time, read_zone, zone_named
 from bot.daily.timetable import Timetable
@@ -25,6 +26,7 @@ from bot.moderation.log import record
 from bot.replies import whisper
 from bot.rules import read_settings, rules_in
 from bot.store.table import Table
+from bot.text import plain
 from bot.tree import AdminGroup
 
 _START = "weekly.start"
@@ -51,6 +53,12 @@ class WeeklyRound(Table):
     @property
     def timetable(self) -> Timetable:
         return Timetable(self.at, zone_named(self.zone), frozenset({self.weekday}))
+
+
+def _describe(locale: Locale, weekly: WeeklyRound) -> str:
+    when = {"day": say(locale, f"weekday.{weekly.weekday}"), "time": f"{weekly.at:%H:%M}", "zone": plain(weekly.zone)}
+    schedule = say(locale, "weekly.schedule", channel=weekly.channel_id, date=format_dt(weekly.due_at, "F"), **when)
+    return f"{schedule}\n-# {' · '.join(describe_terms(locale, Terms.model_validate(weekly.terms)))}"
 
 
 class Weekly(Feature):
@@ -96,6 +104,15 @@ class Weekly(Feature):
             await set_timer(session, _START, weekly.channel_id, weekly.due_at)
             await record(session, interaction, "weekly_on", channel=weekly.channel_id)
         await whisper(interaction, say(locale_of(interaction), "weekly.saved", date=format_dt(weekly.due_at, "F")))
+
+    @weekly.command()
+    async def show(self, interaction: Interaction) -> None:
+        here = select(WeeklyRound).filter_by(guild_id=interaction.guild_id).order_by(WeeklyRound.channel_id)
+        async with self.bot.store.begin() as session:
+            rounds = (await session.scalars(here)).all()
+        locale = locale_of(interaction)
+        described = "\n\n".join(_describe(locale, weekly) for weekly in rounds)
+        await whisper(interaction, described or say(locale, "weekly.none_anywhere"))
 
     @weekly.command()
     async def off(self, interaction: Interaction) -> None:

@@ -1,6 +1,5 @@
 """/modlog, and the lines for its channel. A line is stored with the action that it tells of, and posted afterwards."""
 
-import logging
 from typing import Any
 
 import discord
@@ -12,14 +11,13 @@ from sqlalchemy.orm import Mapped, mapped_column
 from bot.catalogue import Locale, locale_of, say
 from bot.client import Sixteen
 from bot.dispatcher import set_timer
-from bot.errors import Objection, name_permissions
+from bot.errors import require_permissions
 from bot.feature import Feature
-from bot.replies import AUTOMOD_BLOCKED, is_passing, whisper
+from bot.rejections import AUTOMOD_BLOCKED, lasting_code
+from bot.replies import whisper
 from bot.store.table import Table
 from bot.text import pour
 from bot.tree import AdminGroup
-
-log = logging.getLogger(__name__)
 
 _POST = "modlog.post"
 _NEEDED = ("view_channel", "send_messages", "embed_links")
@@ -69,10 +67,7 @@ class ModLog(Feature):
     @modlog.command(name="set")
     async def choose(self, interaction: discord.Interaction[Sixteen], channel: discord.TextChannel) -> None:
         locale, granted = locale_of(interaction), channel.permissions_for(channel.guild.me)
-        if missing := [name for name in _NEEDED if not getattr(granted, name)]:
-            raise Objection(
-                "daily.missing_permissions", channel=channel.id, permissions=name_permissions(locale, missing)
-            )
+        require_permissions(interaction, granted, _NEEDED, "daily.missing_permissions", channel=channel.id)
         async with self.bot.store.begin() as session:
             await session.merge(LogChannel(guild_id=interaction.guild_id, channel_id=channel.id, locale=locale))
             await record(session, interaction, "opened")
@@ -107,10 +102,7 @@ class ModLog(Feature):
         try:
             await self.bot.get_partial_messageable(line.channel_id).send(**pour(text), nonce=f"log {line.id}")
         except discord.HTTPException as error:
-            if is_passing(error):
-                raise
-            log.warning("Discord refused a line for log channel %d: code %d", line.channel_id, error.code)
-            return error.code
+            return lasting_code(error, f"log channel {line.channel_id}")
         return None
 
     @Feature.listener()

@@ -111,7 +111,7 @@ def _postgres_engine(url: URL) -> AsyncEngine:
     try:
         return create_async_engine(url, hide_parameters=True, pool_pre_ping=True)
     except ModuleNotFoundError:
-        raise SetupError("PostgreSQL needs its driver: run pip install '.[postgres]' in the checkout.") from None
+        raise SetupError("PostgreSQL needs its driver: run it as SIXTEEN_EXTRAS=postgres ./run ...") from None
 
 
 def _migrate(connection: Connection) -> None:

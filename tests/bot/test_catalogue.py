@@ -7,7 +7,7 @@ import pytest
 import bot
 import engine
 from bot.catalogue import catalogue
-from engine.request import is_traditional
+from models.script import to_simplified
 from tests.standin import APP_ID
 
 CHINESE = ("zh-CN", "zh-TW")
@@ -38,7 +38,7 @@ def test_every_key_and_refusal_that_the_source_names_is_there():
 
 
 def test_the_simplified_catalogue_has_no_traditional_characters():
-    assert [key for key, message in catalogue("zh-CN").items() if is_traditional(message)] == []
+    assert [key for key, message in catalogue("zh-CN").items() if (to_simplified(message) != message)] == []
 
 
 def parts(command):

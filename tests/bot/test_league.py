@@ -113,13 +113,46 @@ async def test_the_board_comes_back_after_a_lost_picture_or_a_deleted_message(ar
     assert "Cy vs Di" in board.content and board.attachments
 
 
+async def test_a_deleted_channel_ends_its_tournament(arena, store):
+    await sign_up(arena, arena.club.admin, arena.crowd)
+    assert await live_duels(store)
+
+    arena.club.env.backend.delete_channel(arena.channel.id)
+    await arena.club.env.settle()
+    await arena.wait()
+
+    assert await rows(store, TournamentRow.live) == [(False,)]
+    assert await live_duels(store) == {} and await rows(store, Timer.kind) == []
+
+
+async def test_a_champions_role_that_discord_refuses_is_left_to_the_moderators(arena):
+    guild = arena.club.guild
+    crown, log = guild.create_role("Champion", permissions=discord.Permissions.none()), guild.create_text_channel("log")
+    host = arena.join(
+        "Host", guild.create_role("Hosts", permissions=discord.Permissions(administrator=True), position=2)
+    )
+    await arena.club.env.settle()
+    await arena.command(host, "modlog set", channel=log)
+    await sign_up(arena, host, arena.crowd, role=crown)
+    arena.club.env.inject_error("PUT", "/guilds/*/roles/*", status=403, code=50013)
+
+    for _ in range(2):
+        await arena.wait(15 * MINUTE)
+
+    assert arena.said.count("is the champion of tournament") == 1
+    assert arena.posts(log)[-1].content == say("en", "log.role_refused", role=crown.id, number=1)
+
+
 async def test_a_weekly_round_starts_once_a_week_until_it_is_off(arena):
     await arena.command(arena.club.admin, "weekly set", day="4", at="00:00", timezone="Taipei", time="2", theme="rain")
+    shown = await arena.command(arena.club.admin, "weekly show")
+    assert f"<#{arena.channel.id}>: every Fri at 00:00 (Asia/Taipei)" in shown and "Theme: **rain**" in shown
     counts = []
     for _ in range(14):
         await arena.wait(DAY)
         counts.append(len(titled(arena, "Battle")))
     await arena.command(arena.club.admin, "weekly off")
+    assert await arena.command(arena.club.admin, "weekly show") == say("en", "weekly.none_anywhere")
     for _ in range(7):
         await arena.wait(DAY)
 

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.battle.tables import Rating
+from bot.battle.tables import Ballot, Rating
 from bot.catalogue import say
 from tests.bot.arena import MINUTE, RAIN, labels, rows
 
@@ -83,6 +83,35 @@ async def test_striking_ballots_counts_again_and_rates_again(arena, store):
 
     await arena.command(admin, "mod strike", member=di, number=1)
     assert "**Bo** wins. The vote was tied" in arena.said and await rows(store, Rating.mu) == []
+
+
+async def test_forgetting_does_not_give_a_struck_voter_a_new_ballot(arena, store):
+    cy = arena.crowd[0]
+    await arena.duel_to_the_vote()
+    await arena.press(cy, "Vote Ada")
+    await arena.command(arena.club.admin, "mod strike", member=cy)
+
+    await cy.click((await cy.slash(arena.channel, "forget")).response, label="Delete my data")
+
+    assert await rows(store, Ballot.seat) == [(-1,)]
+    assert await arena.press(cy, "Vote Ada") == say("en", "battle.foul.struck")
+    await arena.wait(10 * MINUTE)
+    assert "Nobody voted" in arena.status.content and await rows(store, Ballot.voter_id) == []
+
+
+async def test_the_log_drops_a_quote_that_automod_blocks_and_stops_when_locked_out(arena):
+    log, asked = await open_log(arena), await arena.ada.slash(arena.channel, "rap", theme="rain")
+    await arena.wait()
+
+    async def report(who, **refusal):
+        if refusal:
+            arena.club.env.inject_error("POST", f"/channels/{log.id}/messages", **refusal)
+        return await arena.answer(who.click(asked.response, label="Report"))
+
+    await report(arena.bo, status=400, code=200000)
+    assert "reported" in arena.posts(log)[-1].content and "rain" not in arena.posts(log)[-1].content
+    await report(arena.crowd[0], status=403, code=50013)
+    assert await report(arena.crowd[1]) == say("en", "report.no_log") and len(arena.posts(log)) == 2
 
 
 async def test_a_ban_holds_across_a_restart_until_it_is_lifted(arena):

@@ -1,7 +1,4 @@
-"""`sixteen doctor` and `sixteen backup`."""
-
-from pathlib import Path
-from typing import Annotated
+"""`sixteen doctor`."""
 
 import typer
 
@@ -24,12 +21,3 @@ def doctor() -> None:
             typer.echo(f"FAIL  {name}: {error}")
             healthy = False
     raise typer.Exit(0 if healthy else 1)
-
-
-def backup(file: Annotated[Path, typer.Argument(help="Where to write the copy. It must not exist yet.")]) -> None:
-    """Copy the SQLite database. The bot may keep running."""
-    from bot.store.database import back_up
-    from engine.settings import load_settings
-
-    back_up(load_settings(), file)
-    typer.echo(f"Copied the database to {file}.")

@@ -2,8 +2,9 @@
 
 import typer
 
+from cli.backup import backup
 from cli.corpus import corpus
-from cli.doctor import backup, doctor
+from cli.doctor import doctor
 from cli.evaluate import evaluate
 from cli.rap import rap
 from cli.rhymes import rhymes

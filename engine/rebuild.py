@@ -13,7 +13,7 @@ from models.pack import Pack
 from models.styles import Styles
 from models.training.assemble import assemble
 from models.training.fit import CHECKPOINTS, fit
-from models.training.recipe import TEXTS, Recipe, read_recipe
+from models.training.recipe import Recipe, corpus_files, house_texts, read_recipe
 from models.training.workshop import Watcher, Workshop, open_workshop
 
 PRACTICE_VERSES_A_MINUTE = 200  # of training, so that a trial run is not followed by six minutes of practice
@@ -26,9 +26,7 @@ def rebuild_pack(
     recipe = read_recipe(recipe_file)
     if language not in (None, recipe.language):
         raise SetupError(f"{recipe_file} is for {recipe.language}, not {language}.")
-    sources = [corpora / source.file for source in recipe.sources]
-    if missing := [file.name for file in sources if not file.is_file()]:
-        raise SetupError(f"{corpora} lacks the recipe's {', '.join(missing)}.")
+    sources = corpus_files(corpora, (source.file for source in recipe.sources))
     taught = sorted(corpora.glob("taught/*.txt.gz"))
     with open_workshop(styles, name, repr(recipe), str([checksum(file) for file in sources + taught])) as workshop:
         prepared, weights = workshop.folder / "prepared", workshop.folder / "weights"
@@ -40,7 +38,7 @@ def rebuild_pack(
             watcher.say("Preparing the text and the words' meanings. A shipped recipe takes about ten minutes.")
             if taught:
                 shutil.copytree(corpora / "taught", prepared / "taught", dirs_exist_ok=True)
-            prepare(recipe_file, corpora, TEXTS, prepared, for_teacher=False, further=None)
+            prepare(recipe_file, corpora, house_texts(), prepared, for_teacher=False, further=None)
             workshop.note("prepared")
         lines = json.loads((prepared / "summary.json").read_bytes())["lines"]
         watcher.say("Lines kept: " + ", ".join(f"{count:,} {voice}" for voice, count in lines.items() if count) + ".")
@@ -70,6 +68,13 @@ def _share_left(workshop: Workshop, curve: Path) -> float:
 def _practise(pack: Pack, recipe: Recipe, minutes: float, watcher: Watcher) -> None:
     verses = min(VERSES, round(PRACTICE_VERSES_A_MINUTE * minutes))
     try:
-        practise(pack, TEXTS / "verses" / recipe.language, verses, STRENGTH, 0, partial(watcher.progress, "Practising"))
+        practise(
+            pack,
+            house_texts() / "verses" / recipe.language,
+            verses,
+            STRENGTH,
+            0,
+            partial(watcher.progress, "Practising"),
+        )
     except Refusal:
         watcher.say("The pack cannot yet write a verse on every theme, so it has no habit costs. Train it for longer.")

@@ -50,7 +50,9 @@ class Word(NamedTuple):
 class Language(Protocol):
     code: LanguageCode
 
-    __hash__ = object.__hash__  # caches are keyed by language
+    def __hash__(self) -> int:
+        """Caches are keyed by language."""
+        return id(self)
 
     def tokenise(self, line: str) -> list[str]:
         """The spoken words of a line, in lower case, with "," for each pause between them."""

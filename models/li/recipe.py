@@ -1,12 +1,11 @@
 """What decides how one of Li's models is trained."""
 
-import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
 
-from models.manifest import PackError
+from models.recipe_file import read_recipe_as, recipe_fields
 
 
 class LiRecipe(BaseModel, extra="forbid", frozen=True):
@@ -28,21 +27,8 @@ class LiRecipe(BaseModel, extra="forbid", frozen=True):
 
 def is_li_recipe(path: Path) -> bool:
     """As against a pack's."""
-    return "model" in _fields(path)
+    return "model" in recipe_fields(path)
 
 
 def read_li_recipe(path: Path) -> LiRecipe:
-    try:
-        return LiRecipe.model_validate(_fields(path))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise PackError(f"{path} is not a recipe for one of Li's models. {first['loc'][0]}: {first['msg']}.") from error
-
-
-def _fields(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise PackError(f"The recipe {path} cannot be read: {error.strerror}.") from error
-    except (UnicodeError, tomllib.TOMLDecodeError) as error:
-        raise PackError(f"The recipe {path} is not TOML in UTF-8: {error}.") from error
+    return read_recipe_as(LiRecipe, path, "a recipe for one of Li's models")

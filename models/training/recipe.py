@@ -1,16 +1,15 @@
 """A recipe: everything that decides how a pack is trained."""
 
-import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError, with_config
+from pydantic import with_config
 
 from models.language import LanguageCode
 from models.lstm import Shape
 from models.manifest import PackError
-
-TEXTS = Path(__file__).parents[2] / "training"  # the project's own
+from models.recipe_file import read_recipe_as
 
 
 @with_config(extra="forbid")
@@ -43,12 +42,19 @@ class Recipe:
 
 
 def read_recipe(path: Path) -> Recipe:
-    try:
-        return TypeAdapter(Recipe).validate_python(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise PackError(
-            f"{path} is not a pack's recipe. {'.'.join(map(str, first['loc']))}: {first['msg']}."
-        ) from error
-    except (UnicodeError, tomllib.TOMLDecodeError) as error:
-        raise PackError(f"The recipe {path} is not TOML in UTF-8: {error}.") from error
+    return read_recipe_as(Recipe, path, "a pack's recipe")
+
+
+def house_texts() -> Path:
+    """The project's own, which an installed package does not carry."""
+    texts = Path(__file__).parents[2] / "training"
+    if not (texts / "verses").is_dir():
+        raise PackError("Building a pack needs the training/ folder of Sixteen's source. Use ./run in a checkout.")
+    return texts
+
+
+def corpus_files(corpora: Path, names: Iterable[str]) -> list[Path]:
+    files = [corpora / name for name in names]
+    if missing := [file.name for file in files if not file.is_file()]:
+        raise PackError(f"{corpora} lacks the recipe's {', '.join(missing)}.")
+    return files

@@ -19,7 +19,7 @@ from models.li.runs import read_text
 from models.manifest import PackError, checksum
 from models.training.fit import fit
 from models.training.pair import DIRECTIONS
-from models.training.recipe import TEXTS, read_recipe
+from models.training.recipe import corpus_files, house_texts, read_recipe
 
 SPREAD = 4  # a rate or a size is tried from a quarter of the recipe's to four times it
 RANDOM_TRIALS = 5  # before Optuna starts to learn from them
@@ -65,9 +65,7 @@ def _digest(recipe_file: Path, corpora: Path, is_li: bool) -> str:
         names = [li.corpus, li.held_out]
     else:
         names = [source.file for source in read_recipe(recipe_file).sources]
-    if missing := [name for name in names if not (corpora / name).is_file()]:
-        raise PackError(f"{corpora} lacks the recipe's {', '.join(missing)}.")
-    sums = [checksum(path) for path in (recipe_file, *(corpora / name for name in names))]
+    sums = [checksum(path) for path in (recipe_file, *corpus_files(corpora, names))]
     return hashlib.sha256(str(sums).encode()).hexdigest()[:12]
 
 
@@ -80,7 +78,7 @@ def _pack_objective(recipe_file: Path, corpora: Path, minutes: float, work: Path
     if not (work / "summary.json").exists():
         from models.training.prepare import prepare  # Li's recipes need none of its libraries
 
-        prepare(recipe_file, corpora, TEXTS, work, for_teacher=False, further=None)
+        prepare(recipe_file, corpora, house_texts(), work, for_teacher=False, further=None)
 
     def objective(trial: optuna.Trial) -> float:
         tried = replace(

@@ -14,10 +14,8 @@ from models.training.style.chain import fondness, mixed_chain
 from models.training.style.lyrics import Corpus
 from models.training.style.words import Words
 
-FAVOUR, MOST_FAVOUR = (
-    1.7,
-    3.5,
-)  # what the search is paid for a word, times its fondness and at most; more gives stuffing
+# What the search is paid for a word: times its fondness, and at most. More gives stuffing.
+FAVOUR, MOST_FAVOUR = 1.7, 3.5
 
 
 def write_parts(base: Pack, words: Words, corpus: Corpus, songs: list[Song], pack: Path) -> None:

@@ -90,13 +90,12 @@ def _ending(words: tuple[str, ...], language: Language) -> Ending:
 def _shelves(language: Language) -> dict[str, list[_Entry]]:
     pack = load_pack(language.code)
     counts = dict(zip(pack.vocabulary.words, pack.vocabulary.counts, strict=True))
-    entries = [
-        _Entry((word,), max(1, counts.get(word, 0))) for word in pack.themes.words if _is_phrase((word,), language)
-    ]
-    phrases = (_Entry(tuple(language.tokenise(phrase)), songs) for phrase, songs in pack.endings)
-    entries += [entry for entry in phrases if _is_phrase(entry.words, language)]
+    entries = [_Entry((word,), max(1, counts.get(word, 0))) for word in pack.themes.words]
+    entries += [_Entry(tuple(language.tokenise(phrase)), songs) for phrase, songs in pack.endings]
     shelves: dict[str, list[_Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: -entry.uses):
+        if not _is_phrase(entry.words, language):
+            continue
         reading = tuple(syllable for word in entry.words for syllable in language.pronounce(word)[0])
         for label in _labels(reading) if len(reading) <= _MOST_SYLLABLES else ():
             if len(shelves[label]) < _PER_SHELF:
@@ -125,7 +124,12 @@ def _is_phrase(words: tuple[str, ...], language: Language) -> bool:
         return False
     if language.code == "zh":
         return all(map(is_han, words)) and language.pronounce(words[0])[0][0].stressed
-    return all(listed_phones(word) and (len(word) > 2 or word in _SHORT_WORDS) for word in words)
+    return all(map(_is_english_word, words))
+
+
+@lru_cache(maxsize=2000)
+def _is_english_word(word: str) -> bool:
+    return bool(listed_phones(word)) and (len(word) > 2 or word in _SHORT_WORDS)
 
 
 def _shown(words: tuple[str, ...], language: Language, traditional: bool) -> str:

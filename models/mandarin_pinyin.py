@@ -64,7 +64,7 @@ def _listed_words() -> dict[str, list[list[str]]]:
 def _pypinyin() -> Callable[[str], list[str]]:
     from pypinyin import Style, lazy_pinyin, load_single_dict
     from pypinyin.constants import PHRASES_DICT
-    from pypinyin.contrib.tone_convert import to_tone
+    from pypinyin.contrib.tone_convert import to_tone, to_tone3
 
     # Its phrases hold a list and a string for each of their syllables, 25 MB in all, and few of those differ.
     shared: dict[str, list[str]] = {}
@@ -72,5 +72,6 @@ def _pypinyin() -> Callable[[str], list[str]]:
         phrase[:] = [shared.setdefault(readings[0], readings) for readings in phrase]
 
     load_single_dict({ord(entry[0]): to_tone(entry[1:]) for entry in _USUAL.split()})
+    numbered = cache(partial(to_tone3, neutral_tone_with_five=True))  # half of pypinyin's time, were it left to it
     # `errors=list` keeps one item for each character that has no reading.
-    return partial(lazy_pinyin, style=Style.TONE3, neutral_tone_with_five=True, errors=list)  # type: ignore[arg-type]
+    return lambda word: list(map(numbered, lazy_pinyin(word, Style.TONE, errors=list)))  # type: ignore[arg-type]

@@ -1,27 +1,29 @@
-"""A pack: the folder of trained models for one language."""
+"""A pack: the folder of trained models for one language.
+
+torch is imported with the networks, as a look-up needs none.
+"""
+
+from __future__ import annotations
 
 import json
 from functools import cache, cached_property
-from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import torch
 from cachetools import LRUCache
-from safetensors.torch import load_file
 
 from models.fingerprints import Fingerprints
 from models.habits import Habits
-from models.int8 import SCALE
 from models.language import get_language
-from models.lstm import Plan, Shape
 from models.manifest import PACKS, PackError, read_manifest, verify_parts
 from models.markov import Markov
-from models.reader import Reader, Script
 from models.styles import Styles, unusable
 from models.themes import Themes
-from models.tokens import Role, Voice
 from models.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from models.networks import Networks
+    from models.reader import Reader
 
 STYLES_IN_MEMORY = 2
 
@@ -63,45 +65,29 @@ class Pack:
     @cached_property
     def backward(self) -> Reader:
         """Writes: reads each line last word first."""
-        return self._reader("backward")
+        return self._networks.reader("backward")
 
     @cached_property
     def forward(self) -> Reader:
         """Gives a second opinion: reads as people do."""
-        return self._reader("forward")
+        return self._networks.reader("forward")
 
     @cached_property
-    def _embedding(self) -> dict[str, torch.Tensor]:
-        stored = load_file(self.folder / "embedding.safetensors")
-        return stored | {"halves": stored["embedding"].half().mul_(stored["embedding" + SCALE][:, None])}
+    def _networks(self) -> Networks:
+        from models.networks import Networks
 
-    def _reader(self, direction: str) -> Reader:
-        stored = load_file(self.folder / f"{direction}_lstm.safetensors")
-        return Reader(stored, self._embedding, Shape(**self.manifest.recipe[direction]))
+        return Networks(self.folder, self.manifest.recipe)
 
     def spell_out(self, words: list[str]) -> tuple[list[int], list[int]]:
         """The tokens of a line, and the syllables of each."""
         encoded = self.vocabulary.encode(words)
         return [token for token, _ in encoded], [len(self.language.pronounce(text)[0]) for _, text in encoded]
 
-    @torch.inference_mode()
     def surprise(self, passages: list[list[list[str]]]) -> list[list[list[float]]]:
         """Nats for each word of each tokenised line, as rap, given the lines before it in its passage."""
-        nothing, no_meaning = torch.tensor(0), torch.zeros(self.forward.shape.meaning)
-        voice, role = torch.tensor(Voice.RAP), torch.tensor(Role.LOOSE)
-        plan = self.forward.planned(Plan(voice, nothing, role, nothing, nothing, no_meaning, no_meaning))
-        found: list[list[list[float]]] = [[] for _ in passages]
-        # The longest first, so that the passages still being read are always the top rows.
-        order = sorted(range(len(passages)), key=lambda index: -len(passages[index]))
-        state = self.forward.start(len(passages))
-        for place in range(max(map(len, passages), default=0)):
-            lines = [passages[index][place] for index in order if place < len(passages[index])]
-            scripts = [Script(*self.spell_out(words), plan) for words in lines]
-            nats, _, state = self.forward.read(state[list(range(len(lines)))], scripts, len(self.vocabulary.words))
-            for index, words, row in zip(order, lines, nats.tolist(), strict=False):
-                edges = accumulate((len(self.vocabulary.encode([word])) for word in words), initial=0)
-                found[index].append([sum(row[start:end]) for start, end in pairwise(edges)])
-        return found
+        from models.networks import surprise
+
+        return surprise(self, passages)
 
 
 def load_pack(language_code: str, style: str | None = None) -> Pack:

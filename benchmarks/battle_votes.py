@@ -4,14 +4,13 @@ import asyncio
 import re
 import sqlite3
 import statistics
-import tempfile
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 
 import typer
 
-from tests.deployment import Deployment, deploy, until
+from benchmarks.site import on_site
+from tests.deployment import Deployment, until
 from tests.standin import COMPONENT, Interaction, buttons_of, text_of
 
 
@@ -73,13 +72,7 @@ async def _measure(site: Deployment, members: int, seconds: float, entrants: int
 
 def main(members: int = 500, seconds: float = 10, entrants: int = 25) -> None:
     """Fails if any entry's votes differ from those cast, or if a click is not acknowledged in Discord's 3 s."""
-
-    async def run() -> bool:
-        with tempfile.TemporaryDirectory() as folder:
-            async with deploy(Path(folder)) as site:
-                return await _measure(site, members, seconds, entrants)
-
-    if not asyncio.run(run()):
+    if not on_site(lambda site: _measure(site, members, seconds, entrants)):
         raise SystemExit("The result does not match the ballots.")
 
 

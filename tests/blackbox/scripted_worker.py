@@ -1,11 +1,14 @@
 """A worker without models, for fault tests: the real queue and shutdown, and a verse that ends when the test says.
 
 A job on the theme "poison" kills the process. Any other waits until a file named after its theme exists.
+With the argument `serve`, the bot runs in the same process.
 """
 
 import asyncio
 import os
 import signal
+import sys
+from importlib import import_module
 from pathlib import Path
 
 from cli.processes import run_until_stopped
@@ -28,4 +31,5 @@ async def perform(job):
 
 
 if __name__ == "__main__":
-    run_until_stopped(load_settings(), lambda _, queue: queue.work("verses", perform))
+    bot = [import_module("bot.service").run_bot] if "serve" in sys.argv else []
+    run_until_stopped(load_settings(), *bot, lambda _, queue: queue.work("verses", perform))

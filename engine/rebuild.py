@@ -12,6 +12,7 @@ from models.manifest import checksum
 from models.pack import Pack
 from models.styles import Styles
 from models.training.assemble import assemble
+from models.training.critic import train_critics
 from models.training.fit import CHECKPOINTS, fit
 from models.training.recipe import Recipe, corpus_files, house_texts, read_recipe
 from models.training.workshop import Watcher, Workshop, open_workshop
@@ -47,6 +48,7 @@ def rebuild_pack(
             share = _share_left(workshop, weights / "curve.json")
             tell = partial(watcher.progress, "Learning")
             fit(recipe, prepared, weights, minutes * share, resume=weights if share < 1 else None, tell=tell)
+            train_critics(recipe, prepared, weights)
             workshop.note("fitted")
 
         (workshop.pack / "habits.npz").unlink(missing_ok=True)

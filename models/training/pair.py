@@ -12,7 +12,7 @@ from torch.nn import functional
 from models.int8 import dequantised, quantised
 from models.lstm import Network
 from models.tokens import UNGRADED, Voice
-from models.training.passages import Passages
+from models.training.passages import Batch, Passages
 from models.training.recipe import Recipe
 
 DIRECTIONS = ("backward", "forward")
@@ -41,17 +41,25 @@ class Pair(nn.Module):
     def embedding(self) -> Tensor:
         return self.start @ self.map + self.own
 
-    def read(self, direction: str, passages: Passages, first_lines: Tensor) -> Outcome:
-        network, embedding = self.networks[f"{direction}_lstm"], self.embedding()
+    def network(self, direction: str) -> Network:
+        network = self.networks[f"{direction}_lstm"]
         assert isinstance(network, Network)
-        batch = passages.batch(first_lines, direction == "backward", self.training)
+        return network
+
+    def go_through(self, direction: str, batch: Batch, scored: Tensor) -> tuple[Tensor, Tensor]:
+        """Every token's features, and the surprise of those that are `scored`."""
+        network, embedding = self.network(direction), self.embedding()
         # cuDNN's fast LSTM takes float16; CPUs are fast in bfloat16.
         with torch.autocast(embedding.device.type, torch.float16 if embedding.is_cuda else torch.bfloat16):
             features = network(batch.given, embedding, batch.wanted)
-            graded = passages.grade[batch.lines] != UNGRADED
-            logits = network.logits(features[~graded], embedding)
+            logits = network.logits(features[scored], embedding)
         # Out here it stays in 16 bits, which is three times as fast on a CPU.
-        nats = functional.cross_entropy(logits, batch.targets[~graded], reduction="none").float()
+        return features, functional.cross_entropy(logits, batch.targets[scored], reduction="none").float()
+
+    def read(self, direction: str, passages: Passages, first_lines: Tensor) -> Outcome:
+        network, batch = self.network(direction), passages.batch(first_lines, direction == "backward", self.training)
+        graded = passages.grade[batch.lines] != UNGRADED
+        features, nats = self.go_through(direction, batch, ~graded)
         lines, line = torch.unique_consecutive(batch.lines[graded], return_inverse=True)
         praise = torch.zeros_like(lines).float().index_add(0, line, network.critic(features[graded].float()))
         return Outcome(nats, praise, passages.grade[lines] - MIDDLING_GRADE)

@@ -1,13 +1,17 @@
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from models.language import get_language
 from models.lstm import Shape
+from models.pack import load_pack
 from models.themes import Themes
 from models.tokens import LINE_END, MARKERS, NAME, THING, VERSE_END, Role, Voice
 from models.training.columns import write_passages
+from models.training.critic import train_critics
 from models.training.fit import fit
+from models.training.further import carry_over
 from models.training.pair import Pair, held_out_figures
 from models.training.passages import Passages
 from models.training.recipe import Recipe
@@ -70,3 +74,36 @@ def test_training_learns_and_its_saved_weights_resume(prepared):
     figures = held_out_figures(pair, Passages(prepared / "passages.npz", torch.device("cpu")))
     assert max(figures["house_backward"], figures["house_forward"]) < len(WORDS) / 3
     assert figures["critic_forward"] > 0.8
+
+
+def test_critics_trained_afresh_learn_the_grades_and_leave_the_networks_alone(prepared, monkeypatch):
+    monkeypatch.setattr("models.training.critic.EPOCHS", 100)
+    shape = Shape(embedding=16, meaning=8, hidden=32, layers=2)
+    recipe = Recipe("en", [], len(WORDS), len(WORDS), "", [], "", shape, shape, 0.0, 0.02, 0.0, 4, {"rap": 1}, 0, 0)
+    fit(recipe, prepared, prepared / "out", steps=6)
+    before = load_file(prepared / "out" / "forward_lstm.safetensors")["project.weight"].clone()
+    train_critics(recipe, prepared, prepared / "out")
+    pair = Pair(recipe, torch.zeros(len(WORDS), 16)).eval()
+    pair.load(prepared / "out")
+    passages = Passages(prepared / "passages.npz", torch.device("cpu"))
+    good, broken = pair.read("forward", passages, passages.first_lines(Voice.HOUSE, True, graded=True)).praise
+    assert good > broken + 0.5
+    assert torch.equal(load_file(prepared / "out" / "forward_lstm.safetensors")["project.weight"], before)
+
+
+def test_a_possessive_of_a_name_is_read_as_the_name(tmp_path):
+    (tmp_path / "verses.txt").write_text("# birthday | Ola\nToday is Ola's day\n")
+    (song,) = house_songs(tmp_path, get_language("en"))
+    assert song.lines[0].words == ["today", "is", MARKERS[NAME], "day"]
+
+
+def test_a_pack_carried_to_another_word_order_reads_a_word_as_before(tmp_path):
+    pack = load_pack("en")
+    words = [*MARKERS, *reversed(pack.vocabulary.words[len(MARKERS) :])]
+    themes = carry_over(pack.folder, words, tmp_path)
+    old, new = pack.vocabulary.ids["river"], words.index("river")
+    for name, rows in (("embedding", "embedding"), ("embedding", "embedding.scale"), ("backward_lstm", "word_bias")):
+        before, after = (load_file(folder / f"{name}.safetensors")[rows] for folder in (pack.folder, tmp_path))
+        assert torch.equal(before[old], after[new])
+    assert themes.ids["river"] == new
+    assert themes.vector(["river", "espresso"]) == pytest.approx(pack.themes.vector(["river", "espresso"]), abs=0.01)

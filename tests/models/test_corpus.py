@@ -20,7 +20,7 @@ def read(tmp_path, content):
     "content",
     [
         f"{LINE}\n{LINE}".encode(),
-        gzip.compress(f"{LINE}\n{LINE}\n".encode()),
+        gzip.compress(f"{LINE}\n{LINE}\n".encode(), mtime=0),
         f"\ufeff\r\n{LINE}\r\n\r\n{LINE}\r\n".encode(),
         json.dumps([SONG, SONG], indent=2).encode(),
     ],
@@ -42,7 +42,7 @@ def test_an_artists_document_is_read_without_its_empty_songs(tmp_path, indent):
         (b"", "holds no lyrics"),
         (LINE.encode("gbk"), "not UTF-8"),
         (LINE.encode("utf-16"), "not UTF-8"),
-        (gzip.compress(LINE.encode())[:-12], "cut-off gzip"),
+        (gzip.compress(LINE.encode(), mtime=0)[:-12], "cut-off gzip"),
         (f"{LINE}\n{LINE[:20]}\n".encode(), "line 2 is not JSON"),
         (b'{"title": "Tea"}', 'no "text"'),
         (b'{"text": 7}', "must be text"),

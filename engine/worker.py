@@ -36,7 +36,8 @@ async def run_worker(settings: Settings, queue: Queue, *, warm_up: bool = True) 
         async def perform(job: Job) -> Outcome | Job:
             with JOB_SECONDS.labels(job.kind).time():
                 outcome = await run(verses if job.lane == "verses" else short, tasks.perform, job)
-                heap.trim_if_grown()
+                if job.lane == "verses":  # a short job may end while a verse still has its memory in use
+                    await run(verses, heap.trim_if_grown)
                 if isinstance(job, VerseJob) and isinstance(outcome, Verse):
                     if job.best_of > 1:
                         return job.next_round(outcome.lines)

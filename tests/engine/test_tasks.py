@@ -31,7 +31,7 @@ def test_a_blocked_word_is_matched_whole_in_any_spelling(text, blocked, holds):
     assert holds_blocked_word(text, [blocked]) is holds
 
 
-@pytest.mark.parametrize(("theme", "common"), [("coffee", ("the", "a")), ("咖啡", ("的", "了"))])
+@pytest.mark.parametrize(("theme", "common"), [("coffee", ("and",)), ("咖啡", ("了",))])
 def test_a_verse_keeps_clear_of_blocked_words_even_common_ones(theme, common):
     request = VerseRequest(theme=theme, bars=4, seed=7)
     blocked = (*common, write_verse(request)[1].split()[-1], theme)

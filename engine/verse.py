@@ -53,7 +53,9 @@ def _write(
     deadline = time.monotonic() + DEADLINE_SECONDS
     pack = pack or load_pack(request.language, request.style)
     is_unfit = partial(_is_unfit, request.explicit, blocked_words)
-    brief = briefing(pack, is_unfit)
+    # The screen would catch a blocked word, but a common one would then spoil every line that the search found.
+    barred = [words[0] for words in map(pack.language.tokenise, blocked_words) if len(words) == 1]
+    brief = briefing(pack, is_unfit)._replace(barred=barred)
     kind = FlowPlanner if request.writer == "flow" else Planner
     planner = kind(request, brief, pack, TASTES[request.rhyme], is_unfit)
     for _ in range(ATTEMPTS):

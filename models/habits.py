@@ -28,6 +28,9 @@ class Habits:
         cost: Floats = self.costs[_place(tokens, next_one, NOTHING)] + self.costs[_place(tokens, next_one, next_two)]
         return cost
 
+    def favour(self, tokens: Ints, nats: Floats) -> None:
+        self.costs[_place(tokens, NOTHING, NOTHING)] -= nats
+
     def save(self, path: Path) -> None:
         np.savez_compressed(path, costs=self.costs.astype(np.float16))
 
@@ -38,12 +41,9 @@ class Habits:
 
 
 def phrase_places(line: Sequence[int]) -> Ints:
-    """Where the costs of a line's words, pairs and triples are."""
+    """Where the costs of a line's pairs and triples are. A cost on a lone word would only favour rare ones."""
     tokens = np.array([*line, LINE_END])
-    words = _place(tokens[:-1], NOTHING, NOTHING)
-    return np.concatenate(
-        [words, _place(tokens[:-1], tokens[1:], NOTHING), _place(*(tokens[:-2], tokens[1:-1], tokens[2:]))]
-    )
+    return np.concatenate([_place(tokens[:-1], tokens[1:], NOTHING), _place(tokens[:-2], tokens[1:-1], tokens[2:])])
 
 
 def _place(first: Ints, second: Ints | int, third: Ints | int) -> Ints:

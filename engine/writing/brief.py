@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import groupby
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Brief(NamedTuple):
     meaning: Floats
     keys: list[list[KeyWord]]  # phrases, the most telling first
     rhyme_word: KeyWord | None = None  # one that a couplet is to be built on
+    barred: Collection[str] = ()  # words that the search is not to try
 
 
 def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief:

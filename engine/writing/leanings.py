@@ -20,6 +20,7 @@ UNRELATED, RELATED = 0.15, 0.4  # a word's cosine with the theme
 class Leanings(NamedTuple):
     anywhere: Floats
     as_ending: Floats
+    as_set_up: Floats  # for ending a line that has no rhyme to meet
     as_opener: Floats
     relevance: Floats
     luck: Floats  # the seed's liking for each pair of words, hashed
@@ -43,12 +44,15 @@ class Leanings(NamedTuple):
         # A key is said only where it is cued.
         anywhere[np.isin(palette.stems, [palette.stems[key[0]] for key in keys])] = -NEVER
         as_ending = taste.ending_whim * chance.gumbel(size=len(tokens)).astype(np.float32)
+        rest = np.where(palette.stresses[:, 1] == 1, -2 - palette.vowels[:, 1], palette.codas)
+        _, sounds = np.unique(palette.vowels[:, 0] * len(tokens) + rest, return_inverse=True)
+        as_set_up = taste.sound_whim * chance.gumbel(size=len(tokens)).astype(np.float32)[sounds]
         as_ending -= taste.habit_share * habits.of_words(tokens, ending=True) + NEVER * ~palette.can_end
         as_ending -= taste.weak_ending_cost * (palette.stresses[:, 0] == 0)
         nearness = writer.pack.themes.nearness(meaning, palette.size)[tokens]
         relevance = np.interp(nearness, (UNRELATED, RELATED), (0, taste.theme_reward)) * palette.is_content
         luck = taste.pair_whim * chance.standard_normal(LUCKY_PAIRS, np.float32)
-        return cls(anywhere, as_ending, writer.openers()[tokens], relevance.astype(np.float32), luck)
+        return cls(anywhere, as_ending, as_set_up, writer.openers()[tokens], relevance.astype(np.float32), luck)
 
     def of_pairs(self, words: Ints, following: Ints) -> Floats:
         return self.luck[(words * len(self.anywhere) + following) % LUCKY_PAIRS]
@@ -61,6 +65,13 @@ class Leanings(NamedTuple):
         worn.as_ending[[line[0] for line in lines]] -= 3 * taste.repeat_cost
         np.subtract.at(worn.as_opener, [line[-1] for line in lines[-MEMORY:]], taste.opener_cost)
         return worn
+
+    def setting_up(self) -> Self:
+        return self._replace(as_ending=self.as_ending + self.as_set_up)
+
+    def answering(self, taste: Taste) -> Self:
+        """The rhyme leaves few words to choose from, and a plain boast serves better than a forced picture."""
+        return self._replace(relevance=taste.answer_theme * self.relevance)
 
     def ending_on(self, word: int) -> Self:
         as_ending = np.full_like(self.as_ending, -NEVER)

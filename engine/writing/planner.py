@@ -48,6 +48,9 @@ class Planner:
             self._places = places(request.scheme, request.bars)
         self._meaning = brief.meaning
         self._keys = [tuple(palette.add(*word) for word in reversed(key)) for key in brief.keys]
+        self._barred = [
+            token for word in brief.barred if (token := pack.vocabulary.ids.get(word, palette.size)) < palette.size
+        ]
         self._rhyme_word = palette.add(*brief.rhyme_word) if brief.rhyme_word else None
         if not self._meaning.any():
             self._meaning = pack.themes.vector([word for words in opening for word in words])
@@ -61,13 +64,12 @@ class Planner:
         flip = set_ups[-1] if set_ups and self._rhyme_word else None
         cues = self._cues(flip)
         leanings = Leanings.fresh(self._writer, self._palette, self._taste, self._meaning, self._keys, self._chance)
+        leanings.anywhere[self._barred] = -NEVER
         drafts = [self._opened()]
         for bar in range(len(self._opening), len(self._places)):
             if time.monotonic() > deadline:
                 raise Refusal("deadline")
             worn = leanings.after(drafts[0].lines[: bar if len(drafts) == 1 else -1], self._palette, self._taste)
-            if self._places[bar].partner is not None:
-                worn = worn._replace(relevance=self._taste.answer_theme * worn.relevance)
             cue = cues.get(bar, ())
             if self._rhyme_word and bar == flip:
                 cue, worn = (self._rhyme_word,), worn.ending_on(self._rhyme_word)
@@ -119,6 +121,7 @@ class Planner:
         palette, place = self._palette, self._places[len(drafts[0].lines)]
         partner, syllables = place.partner, place.syllables or self._taste.syllables
         plans = self._prompts.plans(self._pack.backward, [draft.lines for draft in drafts], cue)
+        leanings = leanings.setting_up() if partner is None else leanings.answering(self._taste)
         slots = [
             Slot(
                 state=draft.backward,

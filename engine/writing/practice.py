@@ -10,38 +10,58 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.request import VerseRequest
+from engine.request import Rhyme, VerseRequest
 from engine.verse import write_verse
-from models.arrays import Ints
+from models.arrays import Floats, Ints
 from models.habits import PLACES, phrase_places
 from models.pack import Pack, load_pack
-from models.training.songs import house_songs
+from models.training.songs import Song, house_songs
 
-VERSES, STRENGTH = 1000, 0.5
-STEP = 0.3  # nats added for each use
+VERSES, STRENGTH = 650, 0.5
 ALLOWANCE = 0.006  # uses a verse that any phrase may have, beyond the house's rate
+DENSE_ONE_IN = 4
+MEMORY = 600  # verses
+
+
+class Tally:
+    """How often the search says each phrase, beside how often the house does."""
+
+    def __init__(self, pack: Pack, house: list[Song]) -> None:
+        self._pack = pack
+        uses = np.bincount(self._places([line.words for song in house for line in song.lines]), minlength=PLACES)
+        self._allowed = (uses / len(house) + ALLOWANCE).astype(np.float32)
+        self._rates = np.zeros(PLACES, np.float32)
+        self._verses = MEMORY // 6  # as if these had been heard, so that a first use is no habit
+
+    def hear(self, verse: list[str]) -> None:
+        self._verses = min(self._verses + 1, MEMORY)
+        self._rates *= 1 - 1 / self._verses
+        np.add.at(self._rates, self._places([self._pack.language.tokenise(line) for line in verse]), 1 / self._verses)
+
+    def overuse(self) -> Floats:
+        """In nats. It grows slowly, so a phrase that has no good stand-in is still said."""
+        overuse: Floats = np.log(np.maximum(self._rates / self._allowed, 1))
+        return overuse
+
+    def _places(self, lines: list[list[str]]) -> Ints:
+        encode = self._pack.vocabulary.encode
+        return np.concatenate([phrase_places([token for token, _ in encode(line)]) for line in lines])
 
 
 def practise(
     pack: Pack, house: Path, verses: int, strength: float, seed: int, tell: Callable[[float], None] = lambda done: None
 ) -> None:
-    """Dual ascent: a cost rises with each use and sinks at the allowed rate, so it settles where the two agree."""
-    language = pack.language.code
-
-    def places(lines: list[list[str]]) -> Ints:
-        return np.concatenate([phrase_places([token for token, _ in pack.vocabulary.encode(line)]) for line in lines])
-
+    """Each verse is written under the costs so far, so the phrases that stand in for worn ones wear out too."""
     songs = list(house_songs(house, pack.language))
-    uses = np.bincount(places([line.words for song in songs for line in song.lines]), minlength=PLACES)
-    sinking = (STEP * (uses / len(songs) + ALLOWANCE)).astype(np.float32)
-    subjects = sorted({song.heading for song in songs if "|" not in song.heading})
-    chance, costs = random.Random(seed), pack.habits.costs
+    subjects = [song.heading for song in songs if "|" not in song.heading]
+    chance, tally = random.Random(seed), Tally(pack, songs)
     for done in range(verses):
         tell(done / verses)
-        request = VerseRequest(theme=chance.choice(subjects), language=language, seed=chance.getrandbits(31))
-        np.add.at(costs, places([pack.language.tokenise(line) for line in write_verse(request, pack)]), STEP)
-        np.maximum(costs - sinking, 0, out=costs)
-    costs *= strength
+        pack.habits.costs = strength * tally.overuse()
+        rhyme: Rhyme = "tight" if done % DENSE_ONE_IN else "dense"
+        theme, seed = chance.choice(subjects), chance.getrandbits(31)
+        request = VerseRequest(theme=theme, language=pack.language.code, rhyme=rhyme, seed=seed)
+        tally.hear(write_verse(request, pack))
     pack.habits.save(pack.folder / "habits.npz")
 
 
@@ -50,9 +70,7 @@ if __name__ == "__main__":
     parser.add_argument("language")
     parser.add_argument("house", type=Path, help="the folder of the house's verses in that language")
     parser.add_argument("--verses", type=int, default=VERSES)
-    parser.add_argument(
-        "--strength", type=float, default=STRENGTH, help="of the costs kept: more is fresher, less is sounder"
-    )
+    parser.add_argument("--strength", type=float, default=STRENGTH, help="more is fresher, less is sounder")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     practise(load_pack(options.language), options.house, options.verses, options.strength, options.seed)

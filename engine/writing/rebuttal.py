@@ -9,7 +9,7 @@ from models.pack import Pack
 from models.tokens import NAME, THING
 
 PICKED_UP = 2
-_ROAST_HEADINGS = "roast rival, 嘲讽对手"  # of the house's own roasts; each pack knows its words
+_ROAST_HEADINGS = "battle, 嘲讽对手"  # of the house's own roasts; each pack knows its words
 _NAME_PARTS = re.compile(rf"[{HAN}]{{1,4}}|[^\W\d_{HAN}]+")
 
 

@@ -15,7 +15,6 @@ from models.reader import State
 from models.tokens import LINE_END, PAUSE
 
 PROPOSALS = 10  # words tried before each row
-CUE_CREDIT = 3.0  # about what saying the cue costs, lent to the rows that have paid it
 
 
 class Search:
@@ -27,7 +26,9 @@ class Search:
         self._cue_syllables = (palette.syllables[self._cues] * (self._cues >= 0))[:, ::-1].cumsum(1)[:, ::-1]
 
     def worth(self, beam: Beam) -> Floats:
-        credit = self._taste.syllable_credit * beam.said + CUE_CREDIT * (beam.cue_said > 0)
+        # The cue's syllables come cheap to every row in the end, so saying them early is no lead.
+        syllables = beam.said + self._cue_syllables[beam.slot, beam.cue_said]
+        credit = self._taste.syllable_credit * syllables + self._taste.cue_credit * (beam.cue_said > 0)
         worth: Floats = beam.merit + beam.promise + credit
         return worth
 
@@ -104,7 +105,7 @@ class Search:
             words=words.reshape(-1, 1),
             said=(beam.said[:, None] + syllables).ravel(),
             length=beam.length[parent],
-            cue_said=(beam.cue_said[:, None] + is_cue).ravel(),
+            cue_said=(beam.cue_said[:, None] + (is_cue & (cue >= 0)[:, None])).ravel(),
             rhyming=rhyming.ravel(),
             relevance=relevance.ravel(),
             merit=((beam.merit - beam.relevance + self._taste.critic_share * praise)[:, None] + gain).ravel(),

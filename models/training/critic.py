@@ -33,11 +33,11 @@ class Heard(NamedTuple):
 def hear(pair: Pair, direction: str, passages: Passages, held_out: bool) -> Heard:
     features: list[Tensor] = []
     nats, grades = [], []
-    for first_lines in passages.first_lines(Voice.HOUSE, held_out, graded=True).split(32):
+    for first_lines in torch.split(passages.first_lines(Voice.HOUSE, held_out, graded=True), 32):
         batch = passages.batch(first_lines, direction == "backward", training=False)
         read, surprise = pair.go_through(direction, batch, torch.ones_like(batch.lines, dtype=torch.bool))
-        lines, lengths = batch.lines.unique_consecutive(return_counts=True)
-        features += read.bfloat16().split(lengths.tolist())
+        lines, lengths = torch.unique_consecutive(batch.lines, return_counts=True)
+        features += torch.split(read.bfloat16(), lengths.tolist())
         nats.append(torch.segment_reduce(surprise, "sum", lengths=lengths))
         grades.append(passages.grade[lines])
     surprise = torch.cat(nats)
@@ -62,7 +62,7 @@ class Verdict(nn.Module):
 def trained(critic: Critic, heard: Heard) -> Verdict:
     device = heard.nats.device
     verdict = Verdict(critic).to(device)
-    batches = [rows for _ in range(EPOCHS) for rows in torch.randperm(len(heard.nats), device=device).split(LINES)]
+    batches = torch.split(torch.cat([torch.randperm(len(heard.nats), device=device) for _ in range(EPOCHS)]), LINES)
     optimiser = torch.optim.AdamW(verdict.parameters(), RATE, weight_decay=WEIGHT_DECAY)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, len(batches))
     for rows in batches:

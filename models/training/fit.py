@@ -29,7 +29,11 @@ class Diet:
 
     def __init__(self, recipe: Recipe, passages: Passages) -> None:
         self._size = recipe.passages
-        pools = [(passages.first_lines(Voice[name.upper()], False), share) for name, share in recipe.mix.items()]
+        mix = {Voice[name.upper()]: share for name, share in recipe.mix.items()}
+        if Voice.TAUGHT in mix:
+            # Without a teacher there are only the stories, which the teacher's share would have learned by heart.
+            mix[Voice.TAUGHT] = min(mix[Voice.TAUGHT], 2 * float((passages.voice == Voice.TAUGHT).float().mean()))
+        pools = [(passages.first_lines(voice, False), share) for voice, share in mix.items()]
         self._pools = [pool for pool, _ in pools if len(pool)]
         self._shares = np.array([share for pool, share in pools if len(pool)])
         self._scarce = []

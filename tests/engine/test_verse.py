@@ -3,6 +3,7 @@ from itertools import pairwise
 import pytest
 
 from engine import verse
+from engine.blocklist import holds_blocked_word
 from engine.request import Refusal, VerseRequest
 from engine.verse import write_rebuttal, write_verse
 from engine.writing.scheme import places
@@ -136,7 +137,7 @@ def test_a_rebuttal_names_its_opponent_and_turns_their_words_round(code, opponen
     assert lines[6].endswith(tuple(words[-1] for words in their_words))
     assert rhyme_depth(lines[6], lines[7], code)
     assert any(
-        word in "".join(lines[1:6])
+        word in "".join(lines[1:6]).lower()
         for words in their_words
         for word in words[1:-1]
         if len(word) > 1 + 4 * word.isascii()
@@ -154,3 +155,10 @@ def test_a_late_verse_is_a_named_refusal(monkeypatch):
     with pytest.raises(Refusal) as refusal:
         write()
     assert refusal.value.code == "deadline"
+
+
+def test_a_verse_is_found_without_the_commonest_words():
+    blocked = ["The", "a", "I", "and", "my"]
+    lines = write_verse(VerseRequest(theme="rivers", bars=4, seed=1), blocked_words=blocked)
+    assert len(lines) == 4
+    assert not any(holds_blocked_word(line, blocked) for line in lines)

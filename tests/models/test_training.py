@@ -77,7 +77,7 @@ def test_training_learns_and_its_saved_weights_resume(prepared):
 
 
 def test_critics_trained_afresh_learn_the_grades_and_leave_the_networks_alone(prepared, monkeypatch):
-    monkeypatch.setattr("models.training.critic.EPOCHS", 100)
+    monkeypatch.setattr("models.training.critic.EPOCHS", 3000)
     shape = Shape(embedding=16, meaning=8, hidden=32, layers=2)
     recipe = Recipe("en", [], len(WORDS), len(WORDS), "", [], "", shape, shape, 0.0, 0.02, 0.0, 4, {"rap": 1}, 0, 0)
     fit(recipe, prepared, prepared / "out", steps=6)

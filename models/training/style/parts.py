@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from models.habits import Habits, phrase_places
+from models.habits import Habits
 from models.markov import Markov
 from models.pack import Pack
 from models.tokens import MARKERS
@@ -30,12 +30,11 @@ def write_parts(base: Pack, words: Words, corpus: Corpus, songs: list[Song], pac
     mixed_chain(own, base.markov, words.origin).save(pack / "markov.npz")
 
     # A search for the likeliest line hardly ever reaches a rare word, however much likelier it has become.
-    costs = base.habits.costs.copy()
+    habits = Habits(base.habits.costs.copy())
     telling = words.themes.weights[: len(vocabulary.words)]  # paid for, a small word is said over and over
     favours = telling * (FAVOUR * fondness(own, base.markov, words.origin)).clip(0, MOST_FAVOUR)
-    for token in np.flatnonzero(favours[len(MARKERS) :]) + len(MARKERS):
-        costs[phrase_places([int(token)])[0]] -= favours[token]
-    Habits(costs).save(pack / "habits.npz")
+    habits.favour(np.arange(len(MARKERS), len(favours)), favours[len(MARKERS) :])
+    habits.save(pack / "habits.npz")
 
     # As typed, dropped lines too; as cleaned; and as a verse would spell it, with its numbers in words.
     lines = {line for song in corpus.songs for line in song.text.splitlines()}

@@ -19,8 +19,7 @@ from models.arrays import Floats, Ints
 from models.flow import Cadence, cadence_of, load_flow
 from models.pack import Pack
 
-WALKS = 5000  # for eight bars at the usual effort
-USUAL_BEAM = 20
+WALKS = 4000  # for eight bars at the usual effort
 CANDIDATES = 30
 FLUENCY_WEIGHT = 8.0
 CONSONANT_WEIGHT = 3.0  # times the search's; a line this rough needs a plain rhyme
@@ -37,7 +36,7 @@ class FlowPlanner(Planner):
         super().__init__(request.model_copy(update={"writer": "markov"}), brief, pack, taste, is_unfit)
         self._flow = flow = load_flow(request.language)
         words = self._palette.words
-        self._walks = int(WALKS * (request.bars / 8) ** 0.5 * taste.beam / USUAL_BEAM)
+        self._walks = int(WALKS * (request.bars / 8) ** 0.5 * taste.beam / Taste.beam)
         self._depth_rewards = np.pad(np.array(taste.depth_rewards, np.float32), (0, REACH))[:REACH]
         self._pool: Pool | None = None
         self._rhyme_number = cache(lambda word: flow.number(cadence_of([words[word]], pack.language).rhyme))

@@ -44,6 +44,7 @@ class Leanings(NamedTuple):
         # A key is said only where it is cued.
         anywhere[np.isin(palette.stems, [palette.stems[key[0]] for key in keys])] = -NEVER
         as_ending = taste.ending_whim * chance.gumbel(size=len(tokens)).astype(np.float32)
+        # A rhyme sound is the last vowel, with the stressed one before it or else with its consonants.
         rest = np.where(palette.stresses[:, 1] == 1, -2 - palette.vowels[:, 1], palette.codas)
         _, sounds = np.unique(palette.vowels[:, 0] * len(tokens) + rest, return_inverse=True)
         as_set_up = taste.sound_whim * chance.gumbel(size=len(tokens)).astype(np.float32)[sounds]

@@ -53,15 +53,15 @@ TASTES = {
         needed_share=0.6,
         inner_reward=3.0,
         ending_words=3,
+        whim=0.7,
+        pair_whim=0.6,
+        sound_whim=1.5,
         habit_share=5.0,  # few phrases rhyme this deep, so they wear out faster
         hopeless=14.0,
         endings=100,
         pairs=48,
         beam=40,
         alike=5,
-        whim=0.7,
-        sound_whim=1.5,
-        pair_whim=0.6,
         drafts=8,
     ),
 }

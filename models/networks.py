@@ -8,9 +8,8 @@ import torch
 from safetensors.torch import load_file
 
 from models.int8 import SCALE
-from models.lstm import Plan, Shape
+from models.lstm import Shape
 from models.reader import Reader, Script
-from models.tokens import Role, Voice
 
 if TYPE_CHECKING:
     from models.pack import Pack
@@ -31,9 +30,7 @@ class Networks:
 
 @torch.inference_mode()
 def surprise(pack: "Pack", passages: list[list[list[str]]]) -> list[list[list[float]]]:
-    nothing, no_meaning = torch.tensor(0), torch.zeros(pack.forward.shape.meaning)
-    voice, role = torch.tensor(Voice.RAP), torch.tensor(Role.LOOSE)
-    plan = pack.forward.planned(Plan(voice, nothing, role, nothing, nothing, no_meaning, no_meaning))
+    plan = pack.forward.planned_as_rap()
     found: list[list[list[float]]] = [[] for _ in passages]
     # The longest first, so that the passages still being read are always the top rows.
     order = sorted(range(len(passages)), key=lambda index: -len(passages[index]))

@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from models.arrays import Ints
 from models.int8 import SCALE, dequantised
 from models.lstm import Conditioner, Plan, Shape, embedded, weighed
-from models.tokens import LINE_END, MOST_SYLLABLES, VERSE_END
+from models.tokens import LINE_END, MOST_SYLLABLES, VERSE_END, Role, Voice
 
 # Without VNNI, 8-bit inputs can overflow the CPU's 16-bit partial sums.
 _SEVEN_BITS = not torch.cpu.get_capabilities().get("avx512_vnni", False)
@@ -94,6 +94,12 @@ class Reader:
 
     def planned(self, plan: Plan) -> Tensor:
         return self._conditioner.forward(plan, self._embedding)
+
+    def planned_as_rap(self) -> Tensor:
+        """The plan for measuring anybody's lines: clean rap, with no theme, cue or rhyme to meet."""
+        nothing, no_meaning = torch.tensor(0), torch.zeros(self.shape.meaning)
+        voice, role = torch.tensor(Voice.RAP), torch.tensor(Role.LOOSE)
+        return self.planned(Plan(voice, nothing, role, nothing, nothing, no_meaning, no_meaning))
 
     def step(self, state: State, plans: Tensor, syllables_left: Ints) -> tuple[Tensor, Tensor]:
         """Read each row's `word`. Gives a memory for each row, and [rows, hidden + embedding] for `logits`."""

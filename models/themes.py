@@ -29,9 +29,6 @@ class Meanings:
         vectors: Floats = self._rows[index] / self._lengths[index][..., None]
         return vectors
 
-    def __mul__(self, factor: float) -> Floats:
-        return self[:] * factor
-
     def cosines(self, meaning: Floats, count: int) -> Floats:
         """With the first so many. Not `@`, whose BLAS threads would go on spinning against torch's."""
         cosines: Floats = np.einsum("wd,d->w", self._rows[:count], meaning) / self._lengths[:count]
@@ -74,7 +71,8 @@ class Themes:
         return self.meanings.cosines(meaning, words)
 
     def save(self, folder: Path) -> None:
-        scaled = np.round(self.meanings * 127 / np.abs(self.meanings[:]).max(1, keepdims=True).clip(1e-9))
+        meanings = self.meanings[:]
+        scaled = np.round(meanings * 127 / np.abs(meanings).max(1, keepdims=True).clip(1e-9))
         save_file({"meanings": scaled.astype(np.int8), "weights": self.weights}, folder / "themes.safetensors")
         text = json.dumps(
             {"words": self.words, "glossary": self.glossary, "names": sorted(self.names)}, ensure_ascii=False

@@ -17,9 +17,8 @@ from engine.writing.writers import Writer
 from models.li.runs import Run
 from models.li.text import stream, without_pauses
 from models.li.windows import read_windows, windows_of
-from models.lstm import Plan
 from models.reader import State
-from models.tokens import LINE_END, MOST_SYLLABLES, PAUSE, THING, Role, Voice
+from models.tokens import LINE_END, MOST_SYLLABLES, PAUSE, THING
 
 
 @torch.inference_mode()
@@ -39,8 +38,7 @@ def writer_prediction(writer: Writer, passages: list[Passage]) -> dict[str, floa
         for passage in spelled
     ]
     songs.sort(key=len, reverse=True)
-    zero, blank = torch.tensor(0), torch.zeros(reader.shape.meaning)
-    plan = reader.planned(Plan(torch.tensor(Voice.RAP), zero, torch.tensor(Role.LOOSE), zero, zero, blank, blank))
+    plan = reader.planned_as_rap()
     lengths = torch.tensor([sounds.count("/") // 2 for sounds in pack.vocabulary.sounds])
     lengths[:THING] = MOST_SYLLABLES + 1
     lengths[THING:PAUSE] = 1

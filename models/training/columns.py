@@ -63,7 +63,7 @@ def write_passages(songs: list[Song], vocabulary: Vocabulary, themes: Themes, la
         path,
         allow_pickle=False,
         vocabulary=len(vocabulary.words),
-        meanings=(themes.meanings * 200).round().clip(-127, 127).astype(np.int8),
+        meanings=(themes.meanings[:] * 200).round().clip(-127, 127).astype(np.int8),
         weights=themes.weights,
         **arrays,
     )

@@ -37,17 +37,11 @@ def listed(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8-sig").split()
 
 
-def word_counts(songs: list[Song]) -> tuple[Counter[str], Counter[str]]:
-    """In all the songs, and in the project's own."""
-    counts, own = (
-        Counter(word for song in group for line in song.lines for word in line.words)
-        for group in (songs, [song for song in songs if song.voice >= Voice.HOUSE])
-    )
-    return counts, own
+def word_counts(songs: list[Song]) -> Counter[str]:
+    return Counter(word for song in songs for line in song.lines for word in line.words)
 
 
-def choose_words(songs: list[Song], recipe: Recipe, language: Language) -> list[str]:
-    counts, house_counts = word_counts(songs)
+def choose_words(counts: Counter[str], house_counts: Counter[str], recipe: Recipe, language: Language) -> list[str]:
     merit = Counter({word: count + HOUSE_WEIGHT * house_counts[word] for word, count in counts.items()})
     # Words that fall outside lend their uses to their pieces, so Mandarin keeps the characters that spell them.
     inside = dict(merit.most_common(recipe.vocabulary * 3 // 4))
@@ -59,9 +53,14 @@ def choose_words(songs: list[Song], recipe: Recipe, language: Language) -> list[
     return list(islice(fit, recipe.vocabulary - len(MARKERS)))
 
 
-def ranked_vocabulary(chosen: list[str], songs: list[Song], language: Language) -> Vocabulary:
-    """The clean words come first, and among them those that the house says most."""
-    counts, house_counts = word_counts(songs)
+def build_vocabulary(songs: list[Song], recipe: Recipe, language: Language, further: Path | None) -> Vocabulary:
+    """The clean words come first, and among them those that the house says most. A `further` pack keeps its words."""
+    house = [song for song in songs if song.voice >= Voice.HOUSE]
+    counts, house_counts = word_counts(songs), word_counts(house)
+    if further:
+        chosen = Vocabulary.load(further / "vocabulary.json").words[len(MARKERS) :]
+    else:
+        chosen = choose_words(counts, house_counts, recipe, language)
     everyday = set(top_n_list(language.code, EVERYDAY_WORDS))
     spelled = {char for word in house_counts for char in word}
     clean = {
@@ -72,8 +71,7 @@ def ranked_vocabulary(chosen: list[str], songs: list[Song], language: Language) 
     }
     known = Counter(part for word, uses in house_counts.items() for part in pieces(word, clean) * uses)
     words = [*MARKERS, *sorted(chosen, key=lambda word: (word not in clean, -known[word]))]
-    spellings = usual_spellings(songs)
-    house_spellings = usual_spellings([song for song in songs if song.voice >= Voice.HOUSE])
+    spellings, house_spellings = usual_spellings(songs), usual_spellings(house)
     return Vocabulary(
         words=words,
         spellings=[(house_spellings if house_counts[word] > 1 else spellings).get(word, word) for word in words],
@@ -130,13 +128,10 @@ def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teach
     songs += house_songs(texts / "stories" / language.code, language, Voice.TAUGHT)
     learned = [song for song in songs if song.lines and not song.held_out]
 
+    vocabulary = build_vocabulary(learned, recipe, language, further)
     if further:
-        vocabulary = ranked_vocabulary(
-            Vocabulary.load(further / "vocabulary.json").words[len(MARKERS) :], learned, language
-        )
         themes = carry_over(further, vocabulary.words, work / "carried")
     else:
-        vocabulary = ranked_vocabulary(choose_words(learned, recipe, language), learned, language)
         themes = build_themes(vocabulary, learned, recipe, texts, kept)
     if for_teacher:
         write_lessons(songs, themes, recipe, work / "lessons.json.xz")

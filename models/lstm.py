@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.tokens import MOST_SYLLABLES, RATINGS, Role, Voice
+from models.tokens import MOST_SYLLABLES, RATINGS, Move, Role, Voice
 
 CRITIC_WIDTH = 64
 
@@ -27,6 +27,7 @@ class Plan(NamedTuple):
     voice: Tensor
     rating: Tensor
     role: Tensor
+    move: Tensor
     partner: Tensor  # the word to rhyme with, or 0
     cue: Tensor  # a word that the line has still to say, or 0
     cue_meaning: Tensor
@@ -54,14 +55,21 @@ class Conditioner(nn.Module):
         self.voice = nn.Embedding(len(Voice), width)
         self.rating = nn.Embedding(RATINGS, width)
         self.role = nn.Embedding(len(Role), width)
-        for table in (self.syllables_left, self.voice, self.rating, self.role):
+        self.move = nn.Embedding(2 * len(Move), width)  # for a couplet's second line, then its first
+        for table in (self.syllables_left, self.voice, self.rating, self.role, self.move):
             nn.init.normal_(table.weight, std=0.3)
         self.mix = nn.Linear(2 * width + 2 * shape.meaning, width, bias=False)
+
+    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *rest: Any) -> None:
+        # A pack of format 1 knows no moves, so they change nothing.
+        state_dict.setdefault(f"{prefix}move.weight", torch.zeros_like(self.move.weight))
+        super()._load_from_state_dict(state_dict, prefix, *rest)
 
     def forward(self, plan: Plan, embedding: Tensor) -> Tensor:
         words = [embedded(tokens, embedding) for tokens in (plan.partner, plan.cue)]
         meanings = [vector * math.sqrt(vector.shape[-1]) for vector in (plan.cue_meaning, plan.theme)]
         vector: Tensor = self.mix(torch.cat(words + meanings, -1))
+        vector = vector + self.move.forward(2 * plan.move + plan.role % 2) * (plan.move != Move.NONE)[..., None]
         return vector + self.voice.forward(plan.voice) + self.rating.forward(plan.rating) + self.role.forward(plan.role)
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from models.language import LanguageCode
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 PACKS = Path(__file__).with_name("packs")
 

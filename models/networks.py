@@ -10,6 +10,7 @@ from safetensors.torch import load_file
 from models.int8 import SCALE
 from models.lstm import Shape
 from models.reader import Reader, Script
+from models.tokens import Passage
 
 if TYPE_CHECKING:
     from models.pack import Pack
@@ -29,7 +30,7 @@ class Networks:
 
 
 @torch.inference_mode()
-def surprise(pack: "Pack", passages: list[list[list[str]]]) -> list[list[list[float]]]:
+def surprise(pack: "Pack", passages: list[Passage]) -> list[list[list[float]]]:
     plan = pack.forward.planned_as_rap()
     found: list[list[list[float]]] = [[] for _ in passages]
     # The longest first, so that the passages still being read are always the top rows.

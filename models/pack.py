@@ -19,6 +19,7 @@ from models.manifest import PACKS, PackError, read_manifest, verify_parts
 from models.markov import Markov
 from models.styles import Styles, unusable
 from models.themes import Themes
+from models.tokens import Passage
 from models.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ class Pack:
         encoded = self.vocabulary.encode(words)
         return [token for token, _ in encoded], [len(self.language.pronounce(text)[0]) for _, text in encoded]
 
-    def surprise(self, passages: list[list[list[str]]]) -> list[list[list[float]]]:
+    def surprise(self, passages: list[Passage]) -> list[list[list[float]]]:
         """Nats for each word of each tokenised line, as rap, given the lines before it in its passage."""
         from models.networks import surprise
 

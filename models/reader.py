@@ -18,6 +18,7 @@ from models.tokens import LINE_END, MOST_SYLLABLES, VERSE_END, Role, Voice
 
 # Without VNNI, 8-bit inputs can overflow the CPU's 16-bit partial sums.
 _SEVEN_BITS = not torch.cpu.get_capabilities().get("avx512_vnni", False)
+_multiply = torch.ops.quantized.linear_dynamic.op  # without the checks that only torch.compile needs
 
 
 class Int8Linear(torch.nn.Module):
@@ -30,7 +31,7 @@ class Int8Linear(torch.nn.Module):
     def __call__(self, rows: Tensor) -> Tensor:
         if rows.dim() == 1:
             return self(rows[None])[0]
-        product: Tensor = torch.ops.quantized.linear_dynamic(rows, self._packed, _SEVEN_BITS)
+        product: Tensor = _multiply(rows, self._packed, _SEVEN_BITS)
         return product
 
 
@@ -99,7 +100,7 @@ class Reader:
         """The plan for measuring anybody's lines: clean rap, with no theme, cue or rhyme to meet."""
         nothing, no_meaning = torch.tensor(0), torch.zeros(self.shape.meaning)
         voice, role = torch.tensor(Voice.RAP), torch.tensor(Role.LOOSE)
-        return self.planned(Plan(voice, nothing, role, nothing, nothing, no_meaning, no_meaning))
+        return self.planned(Plan(voice, nothing, role, nothing, nothing, nothing, no_meaning, no_meaning))
 
     def step(self, state: State, plans: Tensor, syllables_left: Ints) -> tuple[Tensor, Tensor]:
         """Read each row's `word`. Gives a memory for each row, and [rows, hidden + embedding] for `logits`."""

@@ -7,10 +7,8 @@ from models.corpus import CorpusError, read_songs
 from models.corpus_cleaning import clean_song
 from models.language import PAUSE, Language, count_syllables, detect_language
 from models.screen import Rating, rate
-from models.tokens import MOST_SYLLABLES
+from models.tokens import MOST_SYLLABLES, PASSAGE_LINES, Passage
 
-Passage = list[list[str]]
-PASSAGE_LINES = 8
 MOST_PASSAGES = 300
 
 

@@ -12,13 +12,12 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 import torch
 
-from engine.evaluation.held_out import Passage
 from engine.writing.writers import Writer
 from models.li.runs import Run
 from models.li.text import stream, without_pauses
 from models.li.windows import read_windows, windows_of
 from models.reader import State
-from models.tokens import LINE_END, MOST_SYLLABLES, PAUSE, THING
+from models.tokens import LINE_END, MOST_SYLLABLES, PAUSE, THING, Passage
 
 
 @torch.inference_mode()

@@ -7,7 +7,6 @@ from statistics import median
 
 import torch
 
-from engine.evaluation.held_out import Passage
 from engine.evaluation.prediction import li_prediction, writer_prediction
 from engine.evaluation.verses import Verse, likeness, verse_figures
 from engine.request import Refusal, VerseRequest
@@ -17,6 +16,7 @@ from models.li.runs import Run
 from models.li.windows import sample_lines
 from models.pack import Pack
 from models.screen import unfit_for_clean_verse
+from models.tokens import Passage
 
 
 @dataclass

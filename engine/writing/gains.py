@@ -67,10 +67,10 @@ class Gains:
         gain += leanings.anywhere[words] * ~is_cue
         is_content = palette.is_content[words] & ~is_cue
         gain -= taste.repeat_cost * is_content * (words[..., None] == self._before[beam.slot][:, None]).any(2)
+        gain -= taste.cue_ending_cost * is_cue * ((beam.words.shape[1] < 2) & (beam.cue_said == 0))[:, None]
         if not beam.words.shape[1]:
-            gain += leanings.as_ending[words] - taste.cue_ending_cost * is_cue
+            gain += leanings.as_ending[words]
             return gain
-        gain -= taste.cue_ending_cost * is_cue * ((beam.words.shape[1] == 1) & (beam.cue_said == 0))[:, None]
         following = palette.tokens[beam.words[:, -2:]]
         next_two = following[:, :1] if following.shape[1] > 1 else np.array(LINE_END)
         gain -= taste.habit_share * self._habits.of_phrases(palette.tokens[words], following[:, -1:], next_two)

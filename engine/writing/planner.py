@@ -10,6 +10,7 @@ from engine.writing.beam import NEVER, Beam, Slot, best_varied
 from engine.writing.brief import Brief
 from engine.writing.free_scheme import free_places
 from engine.writing.leanings import Leanings
+from engine.writing.moves import choose_moves
 from engine.writing.palette import palette_of
 from engine.writing.picker import Draft, Picker
 from engine.writing.prompts import Line, Prompts
@@ -55,7 +56,8 @@ class Planner:
         if not self._meaning.any():
             self._meaning = pack.themes.vector([word for words in opening for word in words])
         self._meaning = self._drifted(self._meaning)
-        self._prompts = Prompts(palette, pack.themes, self._places, self._meaning, request.explicit)
+        self.moves = choose_moves(self._places, len(opening), self._chance)
+        self._prompts = Prompts(palette, pack.themes, self._places, self.moves, self._meaning, request.explicit)
         self._picker = Picker(self._writer, palette, taste, self._prompts, is_unfit)
 
     def write(self, deadline: float) -> list[str] | None:

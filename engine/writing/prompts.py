@@ -13,15 +13,17 @@ from models.lstm import Plan
 from models.reader import Reader, Script
 from models.screen import Rating
 from models.themes import Themes
-from models.tokens import NAME, Voice
+from models.tokens import NAME, Move, Voice
 
 Line = tuple[int, ...]  # palette words, last first
 Lines = Sequence[Line]
 
 
 class Prompts:
-    def __init__(self, palette: Palette, themes: Themes, places: list[Place], meaning: Floats, explicit: bool) -> None:
-        self._palette, self._themes, self._places = palette, themes, places
+    def __init__(
+        self, palette: Palette, themes: Themes, places: list[Place], moves: list[Move], meaning: Floats, explicit: bool
+    ) -> None:
+        self._palette, self._themes, self._places, self._moves = palette, themes, places, moves
         self._meaning = torch.from_numpy(meaning)
         self._rating = torch.tensor(Rating.PROFANE if explicit else Rating.CLEAN)
 
@@ -37,6 +39,7 @@ class Prompts:
             voice=torch.tensor(Voice.HOUSE),
             rating=self._rating,
             role=torch.tensor(place.role),
+            move=torch.tensor(self._moves[len(verses[0])]),
             partner=torch.from_numpy(distinct)[:, None].expand(shape),
             cue=torch.tensor([*palette.tokens[list(cue)], 0]).expand(shape),
             cue_meaning=torch.from_numpy(cue_meanings).expand(*shape, -1),

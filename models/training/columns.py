@@ -54,7 +54,7 @@ def write_passages(songs: list[Song], vocabulary: Vocabulary, themes: Themes, la
             columns["syllables"] += [count for _, count in tokens]
             row = {"length": len(tokens), "voice": song.voice, "rating": line.rating, "role": roles[at],
                    "answers": answers[at], "closes": line.closes, "opens_song": at == 0, "held_out": song.held_out,
-                   "subject": subject, "grade": line.grade}  # fmt: skip
+                   "subject": subject, "grade": line.grade, "move": line.move}  # fmt: skip
             for name, value in row.items():
                 columns[name].append(value)
     arrays = {name: np.array(column, np.uint16 if name in ("words", "subject") else np.uint8)

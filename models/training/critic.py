@@ -78,8 +78,7 @@ def train_critics(recipe: Recipe, prepared: Path, weights: Path) -> dict[str, fl
     torch.manual_seed(0)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     passages = Passages(prepared / "passages.npz", device)
-    pair = Pair(recipe, torch.zeros(passages.vocabulary, recipe.backward.embedding)).to(device).eval()
-    pair.load(weights)
+    pair = Pair.loaded(recipe, weights).to(device).eval()
     figures = {}
     for direction in DIRECTIONS:
         network = pair.network(direction)

@@ -78,11 +78,13 @@ def fit(
     torch.manual_seed(0)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     passages = Passages(prepared / "passages.npz", device)
-    start = torch.from_numpy(np.load(prepared / "start.npz")["embedding"]).float()
-    pair = Pair(recipe, start / start.norm(dim=1).mean()).to(device)
     if resume:
-        pair.load(resume)
+        pair = Pair.loaded(recipe, resume)
         recipe = replace(recipe, learning_rate=RESUMED_RATE * recipe.learning_rate)
+    else:
+        start = torch.from_numpy(np.load(prepared / "start.npz")["embedding"]).float()
+        pair = Pair(recipe, start / start.norm(dim=1).mean())
+    pair.to(device)
     steppers = optimisers(pair, recipe)
     scaler = torch.GradScaler(device.type, 1024.0, enabled=device.type == "cuda")
     diet = Diet(recipe, passages)

@@ -9,8 +9,7 @@ import numpy as np
 
 from models.screen import Rating, unfit_for_clean_verse
 from models.themes import Themes
-from models.tokens import Voice
-from models.training.passages import PASSAGE_LINES
+from models.tokens import PASSAGE_LINES, Voice
 from models.training.recipe import Recipe
 from models.training.songs import Song
 

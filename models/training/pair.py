@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -71,10 +71,12 @@ class Pair(nn.Module):
             save_file(quantised(tensors), folder / f"{name}.part")
             (folder / f"{name}.part").replace(folder / f"{name}.safetensors")
 
-    def load(self, folder: Path) -> None:
-        for name, network in self.networks.items():
+    @classmethod
+    def loaded(cls, recipe: Recipe, folder: Path) -> Self:
+        pair = cls(recipe, dequantised(load_file(folder / "embedding.safetensors"))["embedding"])
+        for name, network in pair.networks.items():
             network.load_state_dict(dequantised(load_file(folder / f"{name}.safetensors")))
-        self.start.copy_(dequantised(load_file(folder / "embedding.safetensors"))["embedding"])
+        return pair
 
 
 @torch.no_grad()

@@ -9,13 +9,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.lstm import Inputs, Plan
-from models.tokens import LINE_END, MARKERS, NAME, THING, UNGRADED, VERSE_END, Voice
+from models.tokens import LINE_END, MARKERS, NAME, PASSAGE_LINES, THING, UNGRADED, VERSE_END, Voice
 
 LONGEST_LINE = 20  # tokens
-PASSAGE_LINES = 8
 PASSAGE_STEPS = 96
 CUED_LINES = 0.25
 CUES_HIDDEN = 0.15  # cues shown as THING, which teaches the network to place a word it has never seen
+MOVES_HIDDEN = 0.06  # verses shown without their moves, as a scheme without couplets is written
 THEME_NOISE = 0.35
 
 
@@ -38,7 +38,7 @@ class Passages:
         self.length, self.voice, self.rating, self.role, self.closes, self.held_out = (
             stored[name] for name in ("length", "voice", "rating", "role", "closes", "held_out")
         )
-        self.grade = stored["grade"]
+        self.grade, self.move = stored["grade"], stored["move"]
         self.subject = stored["subject"]  # [lines, 3] the theme that a house verse was written on
         self.slots = torch.arange(LONGEST_LINE + 1, device=device)
         filled = self.slots < self.length[:, None]
@@ -93,14 +93,16 @@ class Passages:
             return values.expand_as(words).flatten(1).gather(1, steps)
 
         targets = packed(tokens)
-        voice, rating, role, partner = (
-            packed(column[lines][..., None]) for column in (self.voice, self.rating, self.role, self.partner)
+        voice, rating, role, move, partner = (
+            packed(column[lines][..., None]) for column in (self.voice, self.rating, self.role, self.move, self.partner)
         )
+        if training:
+            move = move * (self._chance(first_lines[:, None]) >= MOVES_HIDDEN)
         theme = theme[:, None].expand(-1, length_read, -1)
         given = Inputs(
             word=functional.pad(targets, (1, -1), value=VERSE_END),
             syllables_left=packed(syllables.flip(2).cumsum(2).flip(2)),
-            plan=Plan(voice, rating, role, partner, packed(cue), self.meanings[packed(cue_word)], theme),
+            plan=Plan(voice, rating, role, move, partner, packed(cue), self.meanings[packed(cue_word)], theme),
         )
         wanted = present.gather(1, steps).flatten().nonzero()[:, 0]
         return Batch(given, wanted, targets.flatten()[wanted], packed(lines[..., None]).flatten()[wanted])

@@ -139,9 +139,11 @@ def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teach
     taught = list(taught_songs(work / "taught", language))
     graded = list(graded_songs(texts / "graded" / language.code, language))
     write_passages(songs + taught + graded, vocabulary, themes, language, work / "passages.npz")
-    meanings = torch.from_numpy(themes.meanings[: len(vocabulary.words)])
-    start = starting_embedding([word.strip("<>") for word in vocabulary.words], meanings, recipe, language)
-    np.savez_compressed(work / "start.npz", embedding=(start * 100).round().clip(-127, 127).to(torch.int8).numpy())
+    if not further:
+        meanings = torch.from_numpy(themes.meanings[: len(vocabulary.words)])
+        start = starting_embedding([word.strip("<>") for word in vocabulary.words], meanings, recipe, language)
+        rows = (start * 100).round().clip(-127, 127).to(torch.int8).numpy()
+        np.savez_compressed(work / "start.npz", embedding=rows)
     print(f"{work} is ready for training", flush=True)
 
     vocabulary.save(pack / "vocabulary.json")

@@ -13,12 +13,13 @@ from models.corpus import read_songs
 from models.corpus_cleaning import clean_song
 from models.language import Language
 from models.screen import Rating, rate
-from models.tokens import MARKERS, NAME, UNGRADED, Voice
+from models.tokens import MARKERS, NAME, UNGRADED, Move, Voice
 from models.training.recipe import Source
 
 PLACEHOLDER = "qqname"
 HELD_OUT_ONE_IN = 50
 GRADED_HELD_OUT_ONE_IN = 16
+_MOVE_TAG = re.compile(rf"({'|'.join(move.name.lower() for move in Move)}): ")
 
 
 class Line(NamedTuple):
@@ -27,6 +28,7 @@ class Line(NamedTuple):
     rating: int
     closes: bool  # the last line of its verse
     grade: int = UNGRADED
+    move: int = Move.NONE
 
 
 class Song(NamedTuple):
@@ -72,10 +74,13 @@ def headed_verses(text: str) -> Iterator[tuple[str, list[str]]]:
 def _verse_song(heading: str, texts: list[str], voice: Voice, language: Language) -> Song:
     subject, _, name = (part.strip() for part in heading.partition("|"))
     lines = []
-    for place, text in enumerate(texts, 1):
+    for place, tagged in enumerate(texts, 1):
+        if place % 2:
+            move = Move[tag[1].upper()] if (tag := _MOVE_TAG.match(tagged)) else Move.NONE
+        text = _MOVE_TAG.sub("", tagged)
         masked = re.sub(rf"(?<![A-Za-z]){re.escape(name)}('s)?(?![a-z])", PLACEHOLDER, text) if name else text
         words = [MARKERS[NAME] if word == PLACEHOLDER else word for word in language.tokenise(masked)]
-        lines.append(Line(text, words, Rating.CLEAN, place == len(texts)))
+        lines.append(Line(text, words, Rating.CLEAN, place == len(texts), move=move))
     held_out = voice == Voice.HOUSE and zlib.crc32("".join(texts).encode()) % HELD_OUT_ONE_IN == 0
     return Song(lines, voice, held_out, language.tokenise(subject), heading)
 

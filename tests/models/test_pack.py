@@ -23,7 +23,7 @@ def test_the_int8_reader_agrees_with_the_network_that_was_trained():
     network.critic.weigh.normal_()
     stored = quantised({"embedding": embedding})
     reader = Reader(quantised(network.state_dict()), stored | {"halves": dequantised(stored)["embedding"]}, shape)
-    plan = Plan(*map(torch.tensor, (3, 0, 2, 9, 0)), torch.zeros(8), torch.randn(8) / 3)
+    plan = Plan(*map(torch.tensor, (3, 0, 2, 4, 9, 0)), torch.zeros(8), torch.randn(8) / 3)
     lines = [[7, 12, 30, 8, 21], [11, 6]]
 
     scripts = [Script(line, [1] * len(line), reader.planned(plan)) for line in lines]

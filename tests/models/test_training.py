@@ -7,7 +7,7 @@ from models.language import get_language
 from models.lstm import Shape
 from models.pack import load_pack
 from models.themes import Themes
-from models.tokens import LINE_END, MARKERS, NAME, THING, VERSE_END, Role, Voice
+from models.tokens import LINE_END, MARKERS, NAME, THING, VERSE_END, Move, Role, Voice
 from models.training.columns import write_passages
 from models.training.critic import train_critics
 from models.training.fit import fit
@@ -22,7 +22,9 @@ WORDS = [
     *MARKERS,
     *["the", "kettle", "sings", "a", "song", "i", "sip", "it", "all", "day", "long", "pours", "tea", "for", "me"],
 ]
-VERSE = "# tea | Ola\nThe kettle sings a song\nI sip it all day long\nOla pours oolong tea\nA kettle all for me\n\n"
+VERSE = (
+    "# tea | Ola\nwhen: The kettle sings a song\nI sip it all day long\nOla pours oolong tea\nA kettle all for me\n\n"
+)
 
 
 @pytest.fixture
@@ -53,6 +55,7 @@ def test_a_passage_is_read_last_word_first_with_its_plan(prepared):
     assert (given.plan.partner[0, 6], given.plan.role[0, 6]) == (ids["song"], Role.ANSWERS)
     assert targets[13:17].tolist() == [ids["tea"], THING, ids["pours"], NAME]
     assert targets[-1] == VERSE_END
+    assert given.plan.move[0, : len(wanted)].tolist() == [Move.WHEN] * 13 + [Move.NONE] * (len(wanted) - 13)
 
 
 def test_a_cue_is_shown_until_it_is_said(prepared):
@@ -69,8 +72,7 @@ def test_training_learns_and_its_saved_weights_resume(prepared):
     shape = Shape(embedding=16, meaning=8, hidden=32, layers=2)
     recipe = Recipe("en", [], len(WORDS), len(WORDS), "", [], "", shape, shape, 0.0, 0.02, 0.0, 4, {"rap": 1}, 2, 30)
     fit(recipe, prepared, prepared / "out", steps=40)
-    pair = Pair(recipe, torch.zeros(len(WORDS), 16))
-    pair.load(prepared / "out")
+    pair = Pair.loaded(recipe, prepared / "out")
     figures = held_out_figures(pair, Passages(prepared / "passages.npz", torch.device("cpu")))
     assert max(figures["house_backward"], figures["house_forward"]) < len(WORDS) / 3
     assert figures["critic_forward"] > 0.8
@@ -83,8 +85,7 @@ def test_critics_trained_afresh_learn_the_grades_and_leave_the_networks_alone(pr
     fit(recipe, prepared, prepared / "out", steps=6)
     before = load_file(prepared / "out" / "forward_lstm.safetensors")["project.weight"].clone()
     train_critics(recipe, prepared, prepared / "out")
-    pair = Pair(recipe, torch.zeros(len(WORDS), 16)).eval()
-    pair.load(prepared / "out")
+    pair = Pair.loaded(recipe, prepared / "out").eval()
     passages = Passages(prepared / "passages.npz", torch.device("cpu"))
     good, broken = pair.read("forward", passages, passages.first_lines(Voice.HOUSE, True, graded=True)).praise
     assert good > broken + 0.5

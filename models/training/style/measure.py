@@ -3,11 +3,8 @@
 import math
 
 from models.pack import Pack
-from models.tokens import THING
-from models.training.passages import PASSAGE_LINES
+from models.tokens import PASSAGE_LINES, THING, Passage
 from models.training.songs import Song
-
-Passage = list[list[str]]
 
 
 def passages_of(songs: list[Song]) -> list[Passage]:

@@ -1,7 +1,9 @@
 """The LSTM as it is trained: lines in order, each read from one end, with the plan for the line as input."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -40,7 +42,7 @@ class Inputs(NamedTuple):
     plan: Plan
 
 
-def embedded(tokens: Tensor, embedding: Tensor) -> Tensor:
+def _embedded(embedding: Tensor, tokens: Tensor) -> Tensor:
     """The rows are about unit length, for the tied output layer; inputs want unit variance."""
     return functional.embedding(tokens, embedding).float() * math.sqrt(embedding.shape[1])
 
@@ -65,8 +67,8 @@ class Conditioner(nn.Module):
         state_dict.setdefault(f"{prefix}move.weight", torch.zeros_like(self.move.weight))
         super()._load_from_state_dict(state_dict, prefix, *rest)
 
-    def forward(self, plan: Plan, embedding: Tensor) -> Tensor:
-        words = [embedded(tokens, embedding) for tokens in (plan.partner, plan.cue)]
+    def forward(self, plan: Plan, embed: Callable[[Tensor], Tensor]) -> Tensor:
+        words = [embed(tokens) for tokens in (plan.partner, plan.cue)]
         meanings = [vector * math.sqrt(vector.shape[-1]) for vector in (plan.cue_meaning, plan.theme)]
         vector: Tensor = self.mix(torch.cat(words + meanings, -1))
         vector = vector + self.move.forward(2 * plan.move + plan.role % 2) * (plan.move != Move.NONE)[..., None]
@@ -104,8 +106,9 @@ class Network(nn.Module):
 
     def forward(self, given: Inputs, embedding: Tensor, wanted: Tensor) -> Tensor:
         """Features [positions, hidden + embedding] at the `wanted` flat positions of a [passages, steps] batch."""
-        plan = self.conditioner(given.plan, embedding) + self.conditioner.syllables_left(given.syllables_left)
-        word = embedded(given.word, embedding)
+        embed = partial(_embedded, embedding)
+        plan = self.conditioner(given.plan, embed) + self.conditioner.syllables_left(given.syllables_left)
+        word = embed(given.word)
         flow = torch.cat([functional.dropout(word, self.dropout / 2, self.training), plan], -1)
         for depth, layer in enumerate(self.layers):
             # One mask for a whole passage regularises a recurrent layer better than a fresh one each step.

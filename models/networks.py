@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import torch
 from safetensors.torch import load_file
 
-from models.int8 import SCALE
 from models.lstm import Shape
 from models.reader import Reader, Script
 from models.tokens import Passage
@@ -21,8 +20,7 @@ class Networks:
 
     def __init__(self, folder: Path, recipe: dict[str, Any]) -> None:
         self._folder, self._recipe = folder, recipe
-        stored = load_file(folder / "embedding.safetensors")
-        self._embedding = stored | {"halves": stored["embedding"].half().mul_(stored["embedding" + SCALE][:, None])}
+        self._embedding = load_file(folder / "embedding.safetensors")
 
     def reader(self, direction: str) -> Reader:
         stored = load_file(self._folder / f"{direction}_lstm.safetensors")

@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from models.arrays import Ints
 from models.int8 import SCALE, dequantised
-from models.lstm import Conditioner, Plan, Shape, embedded, weighed
+from models.lstm import Conditioner, Plan, Shape, weighed
 from models.tokens import LINE_END, MOST_SYLLABLES, VERSE_END, Role, Voice
 
 # Without VNNI, 8-bit inputs can overflow the CPU's 16-bit partial sums.
@@ -85,8 +85,9 @@ class Reader:
             for depth in range(shape.layers)
         ]
         self._project = linear("project.weight", "project.bias")
-        self._embedding = embedding["halves"]
-        parts = embedding["embedding"], embedding["embedding" + SCALE], stored["word_bias"].clone()
+        self._rows, scales = embedding["embedding"], embedding["embedding" + SCALE]
+        self._row_scales = scales[:, None] * shape.embedding**0.5
+        parts = self._rows, scales, stored["word_bias"].clone()
         self._output = cache(lambda words: Int8Linear(*(part[:words].clone() for part in parts)))
 
     def start(self, rows: int = 1) -> State:
@@ -94,7 +95,10 @@ class Reader:
         return State(memory, np.zeros(rows, np.int64), np.full(rows, VERSE_END))
 
     def planned(self, plan: Plan) -> Tensor:
-        return self._conditioner.forward(plan, self._embedding)
+        return self._conditioner.forward(plan, self._embedded)
+
+    def _embedded(self, tokens: Tensor) -> Tensor:
+        return torch.embedding(self._rows, tokens) * torch.embedding(self._row_scales, tokens)
 
     def planned_as_rap(self) -> Tensor:
         """The plan for measuring anybody's lines: clean rap, with no theme, cue or rhyme to meet."""
@@ -105,7 +109,7 @@ class Reader:
     def step(self, state: State, plans: Tensor, syllables_left: Ints) -> tuple[Tensor, Tensor]:
         """Read each row's `word`. Gives a memory for each row, and [rows, hidden + embedding] for `logits`."""
         plans = plans + self._conditioner.syllables_left.weight.index_select(0, torch.from_numpy(syllables_left))
-        flow = torch.cat([embedded(torch.from_numpy(state.word), self._embedding), plans], 1)
+        flow = torch.cat([self._embedded(torch.from_numpy(state.word)), plans], 1)
         shared, source = (torch.from_numpy(part) for part in np.unique(state.source, return_inverse=True))
         before = state.memory.index_select(1, shared)
         memory = torch.empty(len(before), len(source), self.shape.hidden)

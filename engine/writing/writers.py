@@ -39,4 +39,4 @@ class Writer(NamedTuple):
             # Pairs are most of the chain's work, and add nothing to what the LSTM knows.
             orders = 1 if self.is_neural else 2
             self.pack.markov.add_lifts(logits.numpy(), earlier, state.word.clip(min=LINE_END), share, orders)
-        return memory, logits.log_softmax(1), praise.numpy()
+        return memory, torch.log_softmax(logits, 1, out=logits), praise.numpy()

@@ -3,7 +3,7 @@ import json
 import pytest
 import torch
 
-from models.int8 import dequantised, quantised
+from models.int8 import quantised
 from models.lstm import Inputs, Network, Plan, Shape
 from models.manifest import FORMAT_VERSION, PACKS, PackError
 from models.pack import Pack, load_pack
@@ -22,7 +22,7 @@ def test_the_int8_reader_agrees_with_the_network_that_was_trained():
             weight *= 3
     network.critic.weigh.normal_()
     stored = quantised({"embedding": embedding})
-    reader = Reader(quantised(network.state_dict()), stored | {"halves": dequantised(stored)["embedding"]}, shape)
+    reader = Reader(quantised(network.state_dict()), stored, shape)
     plan = Plan(*map(torch.tensor, (3, 0, 2, 4, 9, 0)), torch.zeros(8), torch.randn(8) / 3)
     lines = [[7, 12, 30, 8, 21], [11, 6]]
 

@@ -10,10 +10,9 @@ from engine.writing.beam import NEVER, Bar, best_varied
 from engine.writing.brief import Brief
 from engine.writing.leanings import Leanings
 from engine.writing.palette import ECHOES, REACH
-from engine.writing.picker import Draft
 from engine.writing.planner import Planner
 from engine.writing.pool import Pool
-from engine.writing.prompts import Line
+from engine.writing.prompts import Draft, Line
 from engine.writing.taste import Taste
 from models.arrays import Floats, Ints
 from models.flow import Cadence, cadence_of, load_flow
@@ -85,7 +84,7 @@ class FlowPlanner(Planner):
             Bar(0, pool.line(rows[at]), worths[at], 0.0, draft.backward)
             for at in best_varied(worths, pool.endings[rows], CANDIDATES, 3).tolist()
         ]
-        kept = self._picker.shortlist([draft], bars, place, relaxed=False)
+        kept = self._picker.shortlist([draft], bars, place, relaxed=False, count=self._taste.shortlist)
         return max(kept, key=lambda bar: bar.merit).words if kept else None
 
     def _answers(self, pool: Pool, line: Line, merit: Floats) -> tuple[Ints, Floats]:

@@ -1,11 +1,13 @@
 """Which move each couplet makes. Choosing it beforehand ties the two lines together, and varies the verse."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.writing.scheme import Place
 from models.tokens import Move
 
-RESTED = 4  # couplets before a move may come again
+RESTED = 6  # lines before a move may come again
 # The odds of each move in a verse's first couplet, in a middle one, and in its last.
 _ODDS = {
     Move.LIKE: (3, 1, 1),
@@ -22,13 +24,12 @@ _ODDS = {
 }
 
 
-def choose_moves(places: list[Place], given: int, chance: np.random.Generator) -> list[Move]:
-    """One for each line. The `given` lines of an opening, and lines outside a couplet, make none."""
-    moves, made = [Move.NONE] * len(places), list[Move]()
-    for bar in range(given, len(places) - 1):
-        if places[bar].partner is None and places[bar + 1].partner == bar:
-            stage = 0 if bar == 0 else 2 if bar == len(places) - 2 else 1
-            odds = np.array([row[stage] * (move not in made[-RESTED:]) for move, row in _ODDS.items()])
-            made.append(Move(chance.choice(list(_ODDS), p=odds / odds.sum())))
-            moves[bar] = moves[bar + 1] = made[-1]
-    return moves
+def opens_couplet(places: list[Place], bar: int) -> bool:
+    return 0 <= bar < len(places) - 1 and places[bar].partner is None and places[bar + 1].partner == bar
+
+
+def offered_moves(made: Sequence[Move], bars: int, count: int, chance: np.random.Generator) -> list[Move]:
+    """A few for the next couplet to choose among, given the move of each line so far."""
+    stage = 0 if not made else 2 if len(made) == bars - 2 else 1
+    odds = np.array([row[stage] * (move not in made[-RESTED:]) for move, row in _ODDS.items()])
+    return [Move(move) for move in chance.choice(list(_ODDS), count, replace=False, p=odds / odds.sum())]

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from engine.writing.beam import Bar, best_varied
 from engine.writing.leanings import MEMORY
 from engine.writing.palette import Palette
-from engine.writing.prompts import Line, Lines, Prompts
+from engine.writing.prompts import Draft, Line, Lines, Prompts
 from engine.writing.scheme import Place
 from engine.writing.taste import Taste
 from engine.writing.writers import Writer
@@ -24,15 +23,6 @@ HEARD_WORDS = 3  # of each ending
 SAME_ENDING = 3  # bars on the shortlist
 
 
-class Draft(NamedTuple):
-    """A verse so far, and what the two networks remember of it."""
-
-    lines: Lines
-    backward: State
-    forward: State
-    score: float
-
-
 class Picker:
     def __init__(
         self, writer: Writer, palette: Palette, taste: Taste, prompts: Prompts, is_unfit: Callable[[str], bool]
@@ -42,7 +32,7 @@ class Picker:
         self._endings = cache(lambda line: endings_of(palette.said(line), writer.pack.language))
         self._rhymes: dict[tuple[Line, Line], Rhyme] = {}
 
-    def shortlist(self, drafts: list[Draft], bars: list[Bar], place: Place, relaxed: bool) -> list[Bar]:
+    def shortlist(self, drafts: list[Draft], bars: list[Bar], place: Place, relaxed: bool, count: int) -> list[Bar]:
         """The best bars that are fit to post, new, and rhyme to the rhyme model's ear."""
         kept: list[Bar] = []
         alike: Counter[tuple[int, int]] = Counter()
@@ -62,7 +52,7 @@ class Picker:
                 continue
             kept.append(bar._replace(merit=merit))
             alike[bar.slot, bar.words[0]] += 1
-            if len(kept) == self._taste.shortlist:
+            if len(kept) == count:
                 break
         return kept
 
@@ -75,10 +65,9 @@ class Picker:
         promises = np.array([bar.promise - parent.score for bar, parent in zip(bars, parents, strict=True)])
         forward, backward = State.joined([p.forward for p in parents]), State.joined([bar.state for bar in bars])
         if self._writer.is_neural:
-            verses = [parent.lines for parent in parents]
-            scripts = self._prompts.scripts(pack.forward, verses, [bar.words[::-1] for bar in bars])
+            scripts = self._prompts.scripts(pack.forward, parents, [bar.words[::-1] for bar in bars])
             nats, praise, forward = pack.forward.read(forward, scripts, self._palette.size)
-            plans = self._prompts.plans(pack.backward, verses)[:, 0]
+            plans = self._prompts.plans(pack.backward, parents)[:, 0]
             memory, features = pack.backward.step(backward, plans, np.zeros(len(bars), np.int64))
             backward = State(memory, np.arange(len(bars)), backward.word)
             credit = taste.syllable_credit * np.array([sum(script.syllables) for script in scripts])
@@ -87,7 +76,12 @@ class Picker:
         backward.word.fill(LINE_END)
         kept = best_varied(scores + promises, np.array([bar.words[0] for bar in bars]), count, 2)
         return [
-            Draft([*parents[row].lines, bars[row].words], backward[[row]], forward[[row]], scores[row] - scores.max())
+            parents[row]._replace(
+                lines=[*parents[row].lines, bars[row].words],
+                backward=backward[[row]],
+                forward=forward[[row]],
+                score=scores[row] - scores.max(),
+            )
             for row in kept.tolist()
         ]
 

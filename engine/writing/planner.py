@@ -10,10 +10,10 @@ from engine.writing.beam import NEVER, Beam, Slot, best_varied
 from engine.writing.brief import Brief
 from engine.writing.free_scheme import free_places
 from engine.writing.leanings import Leanings
-from engine.writing.moves import choose_moves
+from engine.writing.moves import offered_moves, opens_couplet
 from engine.writing.palette import palette_of
-from engine.writing.picker import Draft, Picker
-from engine.writing.prompts import Line, Prompts
+from engine.writing.picker import Picker
+from engine.writing.prompts import Draft, Line, Prompts
 from engine.writing.scheme import places
 from engine.writing.search import Search
 from engine.writing.taste import Taste
@@ -22,6 +22,7 @@ from models.arrays import Floats
 from models.flow import cadence_of, load_flow
 from models.pack import Pack
 from models.themes import unit
+from models.tokens import Move
 
 ROOM_BESIDE_A_CUE = 5  # syllables
 LONG_VERSE = 12  # bars; a longer one names its subject twice
@@ -56,8 +57,7 @@ class Planner:
         if not self._meaning.any():
             self._meaning = pack.themes.vector([word for words in opening for word in words])
         self._meaning = self._drifted(self._meaning)
-        self.moves = choose_moves(self._places, len(opening), self._chance)
-        self._prompts = Prompts(palette, pack.themes, self._places, self.moves, self._meaning, request.explicit)
+        self._prompts = Prompts(palette, pack.themes, self._places, self._meaning, request.explicit)
         self._picker = Picker(self._writer, palette, taste, self._prompts, is_unfit)
 
     def write(self, deadline: float) -> list[str] | None:
@@ -75,6 +75,7 @@ class Planner:
             cue = cues.get(bar, ())
             if self._rhyme_word and bar == flip:
                 cue, worn = (self._rhyme_word,), worn.ending_on(self._rhyme_word)
+            drafts = self._with_moves(drafts, cue)
             drafts = self._next(drafts, cue, worn, relaxed=False) or self._next(drafts, cue, worn, relaxed=True)
             if not drafts:
                 return None
@@ -100,29 +101,42 @@ class Planner:
 
     def _opened(self) -> Draft:
         backward, forward, scripts = self._pack.backward, self._pack.forward, self._prompts.scripts
-        draft = Draft([], backward.start(), forward.start(), 0.0)
+        draft = Draft([], [], backward.start(), forward.start(), 0.0)
         for line in self._opening:
-            behind = backward.read(draft.backward, scripts(backward, [draft.lines], [line]), None).state
-            ahead = forward.read(draft.forward, scripts(forward, [draft.lines], [line[::-1]]), None).state
-            draft = Draft([*draft.lines, line], behind, ahead, 0.0)
+            draft = draft.planning(Move.NONE)
+            behind = backward.read(draft.backward, scripts(backward, [draft], [line]), None).state
+            ahead = forward.read(draft.forward, scripts(forward, [draft], [line[::-1]]), None).state
+            draft = Draft([*draft.lines, line], draft.moves, behind, ahead, 0.0)
         return draft
+
+    def _with_moves(self, drafts: list[Draft], cue: Line) -> list[Draft]:
+        """A couplet tries a few moves side by side, and more if it has a key to work in. Other lines make none."""
+        best, bar = drafts[0], len(drafts[0].lines)
+        if self._writer.is_neural and opens_couplet(self._places, bar):
+            count = self._taste.key_moves if cue else self._taste.moves
+            return [best.planning(move) for move in offered_moves(best.moves, len(self._places), count, self._chance)]
+        place = self._places[bar]
+        drafts = drafts[:2] if place.sets_up else drafts
+        return [
+            draft.planning(draft.moves[-1] if opens_couplet(self._places, bar - 1) else Move.NONE) for draft in drafts
+        ]
 
     def _next(self, drafts: list[Draft], cue: Line, leanings: Leanings, relaxed: bool) -> list[Draft]:
         """The best drafts that are one line longer."""
-        taste, place = self._taste, self._places[len(drafts[0].lines)]
-        sets_up = place.partner is None and place.family > 1
-        drafts = drafts[:2] if sets_up else drafts
+        taste = self._taste.for_a_key() if cue else self._taste
+        place = self._places[len(drafts[0].lines)]
         search = self._search(drafts, cue, leanings, relaxed)
-        endings = search.endings(taste.endings, 3 if sets_up else 4)
-        if sets_up and not relaxed:
-            endings = self._answerable(search, endings, drafts, leanings)
-        bars = self._picker.shortlist(drafts, search.finish(endings, taste.alike), place, relaxed)
+        endings = search.endings(taste.endings, 3 if place.sets_up else 4)
+        if place.sets_up and not relaxed:
+            endings = self._answerable(search, endings, drafts, leanings, taste)
+        found = search.finish(endings, taste.beam, taste.alike)
+        bars = self._picker.shortlist(drafts, found, place, relaxed, taste.shortlist)
         return self._picker.best(drafts, bars, 1 if place.settles else taste.drafts)
 
     def _search(self, drafts: list[Draft], cue: Line, leanings: Leanings, relaxed: bool) -> Search:
         palette, place = self._palette, self._places[len(drafts[0].lines)]
         partner, syllables = place.partner, place.syllables or self._taste.syllables
-        plans = self._prompts.plans(self._pack.backward, [draft.lines for draft in drafts], cue)
+        plans = self._prompts.plans(self._pack.backward, drafts, cue)
         leanings = leanings.setting_up() if partner is None else leanings.answering(self._taste)
         slots = [
             Slot(
@@ -138,9 +152,9 @@ class Planner:
         ]
         return Search(self._writer, palette, self._taste, leanings, slots)
 
-    def _answerable(self, search: Search, endings: Beam, drafts: list[Draft], leanings: Leanings) -> Beam:
+    def _answerable(self, search: Search, endings: Beam, drafts: list[Draft], leanings: Leanings, taste: Taste) -> Beam:
         """Choose endings in pairs: try an answer to each before its line is written, and keep those that have one."""
-        taste, bar = self._taste, len(drafts[0].lines)
+        bar = len(drafts[0].lines)
         wait = next(later for later, place in enumerate(self._places) if place.partner == bar) - bar
         endings = endings.rows(best_varied(search.worth(endings), endings.words[:, 0], taste.pairs, 2))
         if not len(endings.slot):
@@ -155,4 +169,4 @@ class Planner:
         both = np.full(len(sketches), -NEVER, np.float32)
         np.maximum.at(both, answers.slot, trial.worth(answers))
         endings = endings._replace(promise=endings.promise + both - worths)
-        return endings.rows(best_varied(both, endings.words[:, 0], taste.drafts * 3 // 2, 2))
+        return endings.rows(best_varied(both, endings.words[:, 0], taste.pairs // 2, 2))

@@ -13,6 +13,10 @@ class Place(NamedTuple):
     settles: bool  # no earlier line is left waiting for its answer
     syllables: int | None = None  # None for the usual length
 
+    @property
+    def sets_up(self) -> bool:
+        return self.partner is None and self.family > 1
+
 
 def places(scheme: str, bars: int) -> list[Place]:
     """A scheme starts afresh when it runs out, unless no letter repeats in it: "AB" means ABAB, and "A" one rhyme."""

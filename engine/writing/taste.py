@@ -1,6 +1,7 @@
 """What the search values and how hard it looks. Rewards and costs are in nats, like the models' surprise."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,15 @@ class Taste:
     alike: int = 3  # rows of the beam that may share a draft and a last word
     shortlist: int = 16
     drafts: int = 5
+    moves: int = 2  # that a couplet chooses among
+    key_moves: int = 4
+    key_effort: float = 2.0  # few lines have room for a given word, so the search looks wider for one
+
+    def for_a_key(self) -> Self:
+        wider = {
+            name: round(self.key_effort * getattr(self, name)) for name in ("endings", "pairs", "beam", "shortlist")
+        }
+        return replace(self, **wider)
 
 
 _TIGHT = Taste()

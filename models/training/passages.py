@@ -13,8 +13,8 @@ from models.tokens import LINE_END, MARKERS, NAME, PASSAGE_LINES, THING, UNGRADE
 
 LONGEST_LINE = 20  # tokens
 PASSAGE_STEPS = 96
-CUED_LINES = 0.25
-CUES_HIDDEN = 0.15  # cues shown as THING, which teaches the network to place a word it has never seen
+CUED_LINES = 0.15
+CUES_HIDDEN = 0.2  # cues shown as THING, which teaches the network to place a word it has never seen
 MOVES_HIDDEN = 0.06  # verses shown without their moves, as a scheme without couplets is written
 THEME_NOISE = 0.35
 
@@ -78,6 +78,8 @@ class Passages:
             cue_slot = self._cue_slots(words, subject)
             hidden = (self.slots == cue_slot) & (tokens != NAME) & (self._chance(length) < CUES_HIDDEN)
             tokens = tokens.masked_fill(hidden, THING)
+            if not backward:  # the forward network judges whether a key sits well, so it is never told of one
+                cue_slot.fill_(-1)
         cue, cue_word = (
             source.gather(2, cue_slot.clamp(min=0)) * (self.slots <= cue_slot) for source in (tokens, words)
         )

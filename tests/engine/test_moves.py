@@ -6,32 +6,40 @@ from safetensors.torch import load_file, save_file
 
 from engine.request import VerseRequest
 from engine.verse import write_verse
-from engine.writing.moves import RESTED, choose_moves
-from engine.writing.scheme import places
+from engine.writing.moves import offered_moves
+from engine.writing.picker import Picker
 from models.manifest import PACKS, read_manifest
 from models.pack import Pack
 from models.tokens import Move
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_couplet_makes_one_move_and_none_comes_again_soon(seed):
-    moves = choose_moves(places("AABB", 32), 0, np.random.default_rng(seed))
-    assert moves[::2] == moves[1::2]
-    assert Move.NONE not in moves
-    assert all(move not in moves[max(0, bar - 2 * RESTED) : bar] for bar, move in list(enumerate(moves))[::2])
+def test_the_moves_on_offer_differ_and_none_was_just_made(seed):
+    made = [move for move in (Move.LIKE, Move.YOU, Move.DARE) for _ in range(2)]
+    offered = offered_moves(made, 8, 4, np.random.default_rng(seed))
+    assert len(set(offered) - {*made, Move.NONE}) == 4
 
 
 @pytest.mark.parametrize(
-    ("scheme", "bars", "given", "moving"),
-    [("AABB", 5, 0, [0, 1, 2, 3]), ("AABB", 4, 1, [2, 3]), ("ABAB", 4, 0, []), ("ABBA", 4, 0, [1, 2])],
+    ("fields", "couplets"),
+    [
+        ({"bars": 5}, [0, 2]),
+        ({"bars": 4, "opening": "I left my keys at home"}, [2]),
+        ({"bars": 4, "scheme": "ABAB"}, []),
+        ({"bars": 4, "scheme": "ABBA"}, [1]),
+    ],
 )
-def test_only_whole_couplets_make_moves(scheme, bars, given, moving):
-    moves = choose_moves(places(scheme, bars), given, np.random.default_rng(0))
-    assert np.flatnonzero(moves).tolist() == moving
+def test_both_lines_of_a_couplet_make_its_move_and_other_lines_none(monkeypatch, fields, couplets):
+    picked, pick = [], Picker.best
+    monkeypatch.setattr(Picker, "best", lambda *given: picked.append(pick(*given)) or picked[-1])
+    write_verse(VerseRequest(seed=1, **fields))
+    moves = picked[-1][0].moves
+    assert np.flatnonzero(moves).tolist() == [bar + line for bar in couplets for line in (0, 1)]
+    assert all(moves[bar] == moves[bar + 1] for bar in couplets)
 
 
 def written(monkeypatch, move, pack=None):
-    monkeypatch.setattr("engine.writing.planner.choose_moves", lambda places, *_: [move] * len(places))
+    monkeypatch.setattr("engine.writing.planner.offered_moves", lambda *_: [move])
     return write_verse(VerseRequest(theme="rivers", bars=2, seed=1), pack)
 
 

@@ -68,6 +68,12 @@ def test_a_cue_is_shown_until_it_is_said(prepared):
     assert torch.equal(cues[:-1][last_shown], targets[:-1][last_shown])
 
 
+def test_the_forward_network_is_never_shown_a_cue(prepared):
+    passages = Passages(prepared / "passages.npz", torch.device("cpu"))
+    plan = passages.batch(passages.first_lines(Voice.HOUSE, False), backward=False, training=True).given.plan
+    assert not plan.cue.any()
+
+
 def test_training_learns_and_its_saved_weights_resume(prepared):
     shape = Shape(embedding=16, meaning=8, hidden=32, layers=2)
     recipe = Recipe("en", [], len(WORDS), len(WORDS), "", [], "", shape, shape, 0.0, 0.02, 0.0, 4, {"rap": 1}, 2, 30)

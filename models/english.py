@@ -56,6 +56,11 @@ class English(Language):
     def read(self, words: Sequence[str]) -> list[tuple[Reading, ...]]:
         return [pronounce_english(word) for word in words]
 
+    def before(self, word: str, following: str) -> str:
+        if word not in ("a", "an"):
+            return word
+        return "an" if phones_for(following.lower().split()[0])[0][:1] in set("AEIOU") else "a"
+
     def join(self, words: Sequence[str]) -> str:
         line = " ".join(map(display_word, words)).replace(" ,", ",")
         return line[:1].upper() + line[1:]

@@ -23,7 +23,7 @@ class Habits:
     def of_words(self, tokens: Ints, ending: bool = False) -> Floats:
         return self.costs[_place(tokens, LINE_END if ending else NOTHING, NOTHING)]
 
-    def of_phrases(self, tokens: Ints, next_one: Ints, next_two: Ints) -> Floats:
+    def of_phrases(self, tokens: Ints, next_one: Ints | int, next_two: Ints | int) -> Floats:
         """Of the pair and the triple that each token begins."""
         cost: Floats = self.costs[_place(tokens, next_one, NOTHING)] + self.costs[_place(tokens, next_one, next_two)]
         return cost

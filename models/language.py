@@ -70,6 +70,10 @@ class Language(Protocol):
     def join(self, words: Sequence[str]) -> str:
         """Tokens as a line to be read."""
 
+    def before(self, word: str, following: str) -> str:
+        """The form that a word takes in front of another."""
+        return word
+
 
 @cache
 def get_language(code: str) -> Language:

@@ -17,6 +17,7 @@ from models.habits import Habits
 from models.language import get_language
 from models.manifest import PACKS, PackError, read_manifest, verify_parts
 from models.markov import Markov
+from models.phrases import Phrases
 from models.styles import Styles, unusable
 from models.themes import Themes
 from models.tokens import Passage
@@ -57,6 +58,12 @@ class Pack:
     @cached_property
     def habits(self) -> Habits:
         return Habits.load(self.folder / "habits.npz")
+
+    @cached_property
+    def phrases(self) -> Phrases | None:
+        """A style has none, as they would pull it back to the house's words. Nor has a pack of format 1."""
+        path = self.folder / "phrases.npz"
+        return Phrases.load(path) if path.exists() else None
 
     @property
     def endings(self) -> list[tuple[str, int]]:
@@ -127,6 +134,6 @@ def _kept(folder: Path, pack: Pack) -> Pack:
 
 def _loaded_whole(pack: Pack) -> Pack:
     """Training a style again deletes its old files, so none is left to be read in the middle of a verse."""
-    for part in ("vocabulary", "themes", "markov", "fingerprints", "habits", "backward", "forward"):
+    for part in ("vocabulary", "themes", "markov", "fingerprints", "habits", "phrases", "backward", "forward"):
         getattr(pack, part)
     return pack

@@ -7,10 +7,12 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
 from models.arrays import Floats
 from models.vocabulary import pieces
+
+MEANING_STEPS = 7  # either side of zero; it halves the file, and leaves a vector a cosine of .99 with itself
 
 
 def unit(vectors: Floats) -> Floats:
@@ -72,8 +74,8 @@ class Themes:
 
     def save(self, folder: Path) -> None:
         meanings = self.meanings[:]
-        scaled = np.round(meanings * 127 / np.abs(meanings).max(1, keepdims=True).clip(1e-9))
-        save_file({"meanings": scaled.astype(np.int8), "weights": self.weights}, folder / "themes.safetensors")
+        scaled = np.round(meanings * MEANING_STEPS / np.abs(meanings).max(1, keepdims=True).clip(1e-9))
+        np.savez_compressed(folder / "themes.npz", meanings=scaled.astype(np.int8), weights=self.weights)
         text = json.dumps(
             {"words": self.words, "glossary": self.glossary, "names": sorted(self.names)}, ensure_ascii=False
         )
@@ -81,6 +83,10 @@ class Themes:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        arrays = load_file(folder / "themes.safetensors")
+        if (format_1 := folder / "themes.safetensors").exists():
+            arrays = load_file(format_1)
+        else:
+            with np.load(folder / "themes.npz") as stored:
+                arrays = dict(stored)
         text = json.loads(gzip.decompress((folder / "lexicon.json.gz").read_bytes()))
         return cls(text["words"], arrays["meanings"], arrays["weights"], text["glossary"], text["names"])

@@ -12,7 +12,7 @@ from models.mandarin_pinyin import pinyin_readings
 from models.pack import Pack
 from models.rhyme_beats import SMALL_WORDS
 from models.script import to_script
-from models.tokens import NAME, THING
+from models.tokens import NAME, THING, Move
 from models.vocabulary import pieces
 
 MOST_KEYS = 3
@@ -32,6 +32,7 @@ class Brief(NamedTuple):
     keys: list[list[KeyWord]]  # phrases, the most telling first
     rhyme_word: KeyWord | None = None  # one that a couplet is to be built on
     barred: Collection[str] = ()  # words that the search is not to try
+    moves: Collection[Move] = tuple(Move)  # that its couplets may make
 
 
 def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief:

@@ -10,18 +10,20 @@ from engine.writing.leanings import Leanings
 from engine.writing.palette import LOOK_AHEAD, REACH, TAIL, Palette
 from engine.writing.taste import Taste
 from models.arrays import Flags, Floats, Ints
-from models.habits import Habits
+from models.pack import Pack
+from models.phrases import LONGEST
 from models.tokens import LINE_END, MARKERS, PAUSE
 
 SMALL_REPEAT_COST = 0.7
+USUAL_FAMILIARITY = 0.6  # taken off, so that a line gains nothing by having more words
 _PLACES = np.arange(REACH)
 
 
 class Gains:
     """`words` is always [rows of the beam, words tried]."""
 
-    def __init__(self, palette: Palette, taste: Taste, leanings: Leanings, habits: Habits, slots: list[Slot]) -> None:
-        self._palette, self._taste, self._leanings, self._habits = palette, taste, leanings, habits
+    def __init__(self, palette: Palette, taste: Taste, leanings: Leanings, pack: Pack, slots: list[Slot]) -> None:
+        self._palette, self._taste, self._leanings, self._pack = palette, taste, leanings, pack
         self._before = padded([(*slot.before, -1) for slot in slots])
         own = (
             leanings.anywhere[: palette.size]
@@ -71,14 +73,24 @@ class Gains:
         if not beam.words.shape[1]:
             gain += leanings.as_ending[words]
             return gain
-        following = palette.tokens[beam.words[:, -2:]]
-        next_two = following[:, :1] if following.shape[1] > 1 else np.array(LINE_END)
-        gain -= taste.habit_share * self._habits.of_phrases(palette.tokens[words], following[:, -1:], next_two)
+        gain += self._for_phrases(beam, palette.tokens[words], opens)
         gain += leanings.of_pairs(words, beam.words[:, -1:])
         same = palette.stems[words][..., None] == palette.stems[beam.words][:, None]
         once_only = is_content | (words == PAUSE) | (same[..., -1] & ~is_cue)
         gain -= same.sum(2) ** 2 * np.where(once_only, NEVER, SMALL_REPEAT_COST * ~is_cue)
         gain += taste.inner_reward * self._inner_rhymes(beam, words)
+        return gain
+
+    def _for_phrases(self, beam: Beam, tokens: Ints, opens: Flags) -> Floats:
+        """For runs of words that the house has written, less the cost of those that the search wears out."""
+        said = self._palette.tokens[beam.words[:, :-LONGEST:-1]]
+        following = [*said.T[..., None], LINE_END, LINE_END]
+        gain = -self._taste.habit_share * self._pack.habits.of_phrases(tokens, *following[:2])
+        if phrases := self._pack.phrases:
+            familiarity = phrases.familiarity(tokens, following) - USUAL_FAMILIARITY
+            if opens.any():
+                familiarity += opens * phrases.familiarity(np.full_like(tokens, LINE_END), [tokens, *following])
+            gain += self._taste.phrase_reward * familiarity
         return gain
 
     def _inner_rhymes(self, beam: Beam, words: Ints) -> Flags:

@@ -48,8 +48,7 @@ class Leanings(NamedTuple):
         rest = np.where(palette.stresses[:, 1] == 1, -2 - palette.vowels[:, 1], palette.codas)
         _, sounds = np.unique(palette.vowels[:, 0] * len(tokens) + rest, return_inverse=True)
         as_set_up = taste.sound_whim * chance.gumbel(size=len(tokens)).astype(np.float32)[sounds]
-        as_ending -= taste.habit_share * habits.of_words(tokens, ending=True) + NEVER * ~palette.can_end
-        as_ending -= taste.weak_ending_cost * (palette.stresses[:, 0] == 0)
+        as_ending -= taste.ending_habit_share * habits.of_words(tokens, ending=True) + NEVER * ~palette.can_end
         nearness = writer.pack.themes.nearness(meaning, palette.size)[tokens]
         relevance = np.interp(nearness, (UNRELATED, RELATED), (0, taste.theme_reward)) * palette.is_content
         luck = taste.pair_whim * chance.standard_normal(LUCKY_PAIRS, np.float32)

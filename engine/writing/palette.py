@@ -96,7 +96,11 @@ class Palette:
         return [part for word in reversed(line) for part in self.words[word].split()]
 
     def text(self, line: Sequence[int]) -> str:
-        return self._pack.language.join([self.spellings[word] for word in reversed(line)])
+        language, spelled = self._pack.language, [self.spellings[word] for word in line]
+        for at, word in enumerate(line[:-1]):
+            if word >= self.size:  # the models saw only a stand-in, so could not choose between "a" and "an"
+                spelled[at + 1] = language.before(spelled[at + 1], self.words[word])
+        return language.join(spelled[::-1])
 
     def target(self, line: Sequence[int], relaxed: bool = False) -> Target:
         """`line` is last word first. Relaxed, only the last vowel has to match."""

@@ -48,7 +48,7 @@ class Planner:
             self._places = free_places(load_flow(request.language), heard, request.bars, self._chance)
         else:
             self._places = places(request.scheme, request.bars)
-        self._meaning = brief.meaning
+        self._meaning, self._moves = brief.meaning, brief.moves
         self._keys = [tuple(palette.add(*word) for word in reversed(key)) for key in brief.keys]
         self._barred = [
             token for word in brief.barred if (token := pack.vocabulary.ids.get(word, palette.size)) < palette.size
@@ -57,7 +57,7 @@ class Planner:
         if not self._meaning.any():
             self._meaning = pack.themes.vector([word for words in opening for word in words])
         self._meaning = self._drifted(self._meaning)
-        self._prompts = Prompts(palette, pack.themes, self._places, self._meaning, request.explicit)
+        self._prompts = Prompts(palette, pack.themes, self._places, taste.focus * self._meaning, request.explicit)
         self._picker = Picker(self._writer, palette, taste, self._prompts, is_unfit)
 
     def write(self, deadline: float) -> list[str] | None:
@@ -75,7 +75,7 @@ class Planner:
             cue = cues.get(bar, ())
             if self._rhyme_word and bar == flip:
                 cue, worn = (self._rhyme_word,), worn.ending_on(self._rhyme_word)
-            drafts = self._with_moves(drafts, cue)
+            drafts = self._with_moves(drafts)
             drafts = self._next(drafts, cue, worn, relaxed=False) or self._next(drafts, cue, worn, relaxed=True)
             if not drafts:
                 return None
@@ -109,12 +109,12 @@ class Planner:
             draft = Draft([*draft.lines, line], draft.moves, behind, ahead, 0.0)
         return draft
 
-    def _with_moves(self, drafts: list[Draft], cue: Line) -> list[Draft]:
-        """A couplet tries a few moves side by side, and more if it has a key to work in. Other lines make none."""
+    def _with_moves(self, drafts: list[Draft]) -> list[Draft]:
+        """A couplet tries a few moves side by side. Other lines make none."""
         best, bar = drafts[0], len(drafts[0].lines)
-        if self._writer.is_neural and opens_couplet(self._places, bar):
-            count = self._taste.key_moves if cue else self._taste.moves
-            return [best.planning(move) for move in offered_moves(best.moves, len(self._places), count, self._chance)]
+        if self._writer.knows_moves and opens_couplet(self._places, bar):
+            offered = offered_moves(best.moves, self._moves, len(self._places), self._taste.moves, self._chance)
+            return [best.planning(move) for move in offered]
         place = self._places[bar]
         drafts = drafts[:2] if place.sets_up else drafts
         return [

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from engine.writing.brief import LONGEST_PHRASE, Brief, KeyWord, romanised
 from models.language import HAN, count_syllables, is_han
 from models.pack import Pack
-from models.tokens import NAME, THING
+from models.tokens import NAME, THING, Move
 
 PICKED_UP = 2
 _ROAST_HEADINGS = "battle, 嘲讽对手"  # of the house's own roasts; each pack knows its words
+_ROAST_MOVES = (Move.YOU, Move.LIKE, Move.DOUBT, Move.STILL, Move.NEED, Move.DARE)  # the others drift into praise
 _NAME_PARTS = re.compile(rf"[{HAN}]{{1,4}}|[^\W\d_{HAN}]+")
 
 
@@ -32,7 +33,7 @@ def rebuttal_brief(opponent: str, their_lines: list[str], pack: Pack, is_unfit: 
     if name := _sayable_name(opponent, pack, is_unfit):
         keys.insert(0, [KeyWord(name.lower(), name, NAME)])
     meaning = themes.vector(language.tokenise(_ROAST_HEADINGS))
-    return Brief(meaning, keys, KeyWord(flipped, None, THING) if flipped else None)
+    return Brief(meaning, keys, KeyWord(flipped, None, THING) if flipped else None, moves=_ROAST_MOVES)
 
 
 def _sayable_name(display_name: str, pack: Pack, is_unfit: Callable[[str], bool]) -> str:

@@ -20,7 +20,7 @@ PROPOSALS = 10  # words tried before each row
 class Search:
     def __init__(self, writer: Writer, palette: Palette, taste: Taste, leanings: Leanings, slots: list[Slot]) -> None:
         self._writer, self._palette, self._taste, self._leanings, self._slots = writer, palette, taste, leanings, slots
-        self._gains = Gains(palette, taste, leanings, writer.pack.habits, slots)
+        self._gains = Gains(palette, taste, leanings, writer.pack, slots)
         self._plans = pad_sequence([slot.plans for slot in slots], batch_first=True)
         self._cues = padded([(*slot.cue, -1) for slot in slots])
         self._cue_syllables = (palette.syllables[self._cues] * (self._cues >= 0))[:, ::-1].cumsum(1)[:, ::-1]

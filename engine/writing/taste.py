@@ -7,71 +7,78 @@ from typing import Self
 @dataclass(frozen=True)
 class Taste:
     # Rhyme
-    depth_rewards: tuple[float, ...] = (1.0, 5.0, 2.9, 0.7)  # for the first matching syllable, the second, ...
+    depth_rewards: tuple[float, ...] = (0.5, 3.2, 3.6, 0.6)  # for the first matching syllable, the second, ...
     needed_share: float = 0.2  # of those, for syllables up to the last stress
     consonant_reward: float = 2.0  # for the same consonants at the end
     strength_reward: float = 3.0  # times the rhyme model's verdict on the finished pair
-    inner_reward: float = 1.0  # for a word that chimes with one nearby
-    weak_ending_cost: float = 2.0  # unchecked, every line ends like "morning" and the verse turns to singsong
-    cue_credit: float = 0.5  # about what saying the cue costs, lent to the rows that have paid it
-    cue_ending_cost: float = 5.0  # a key is the cheapest ending, and the line is then bent to lead up to it
+    inner_reward: float = 1.4  # for a word that chimes with one nearby
+    cue_credit: float = 1.5  # about what saying the cue costs, lent to the rows that have paid it
+    cue_ending_cost: float = 3.0  # a key is the cheapest ending, and the line is then bent to lead up to it
     ending_words: int = 2  # how much of two endings is chosen together
 
     # Line
     syllables: int = 10
-    syllable_credit: float = 1.6  # what a syllable costs on average, so that part-written lines can be compared
-    word_reward: float = 0.3
+    syllable_credit: float = 1.1  # what a syllable costs on average, so that part-written lines can be compared
+    word_reward: float = 0.5
     theme_reward: float = 2.0  # once a line
-    answer_theme: float = 0.2  # the share of that for a line that answers a rhyme
-    repeat_cost: float = 5.0  # for a content word that the verse has used
-    opener_cost: float = 2.0  # for opening as an earlier line did
+    answer_theme: float = 0.6  # the share of that for a line that answers a rhyme
+    repeat_cost: float = 4.0  # for a content word that the verse has used
+    opener_cost: float = 1.5  # for opening as an earlier line did
+    focus: float = 1.65  # how much louder the networks hear the theme than they did in training
     drift: float = 0.5  # how far the seed turns the theme towards one of its neighbours
-    whim: float = 0.15  # the seed's liking for each word
-    pair_whim: float = 0.1  # for each pair of words
+    whim: float = 0.2  # the seed's liking for each word
+    pair_whim: float = 0.15  # for each pair of words
     ending_whim: float = 0.3
     sound_whim: float = 0.7  # for each rhyme sound, which leaves the best words on it free to be chosen
-    second_opinion: float = 1.2  # the forward reading's weight; the backward one has 1
-    critic_share: float = 7.0  # for praise that raises the log-odds of a good line by 1
+    second_opinion: float = 1.7  # the forward reading's weight; the backward one has 1
+    critic_share: float = 9.0  # for praise that raises the log-odds of a good line by 1
     habit_share: float = 1.0
+    ending_habit_share: float = 2.0
+    phrase_reward: float = 2.3  # for each word that begins a run which the house has written
 
     # Effort
-    hopeless: float = 8.0  # how far behind the best a part-written line is dropped
-    endings: int = 32
-    pairs: int = 14
-    beam: int = 16
-    alike: int = 3  # rows of the beam that may share a draft and a last word
-    shortlist: int = 16
-    drafts: int = 5
-    moves: int = 2  # that a couplet chooses among
-    key_moves: int = 4
-    key_effort: float = 2.0  # few lines have room for a given word, so the search looks wider for one
+    hopeless: float = 6.0  # how far behind the best a part-written line is dropped
+    endings: int = 24
+    pairs: int = 18
+    beam: int = 14
+    alike: int = 7  # rows of the beam that may share a draft and a last word
+    shortlist: int = 12
+    drafts: int = 4
+    moves: int = 3  # that a couplet chooses among
+    key_effort: float = 1.8  # few lines have room for a given word, so the search looks wider for one
 
     def for_a_key(self) -> Self:
-        wider = {
-            name: round(self.key_effort * getattr(self, name)) for name in ("endings", "pairs", "beam", "shortlist")
-        }
-        return replace(self, **wider)
+        endings, pairs, beam, shortlist = (
+            round(self.key_effort * width) for width in (self.endings, self.pairs, self.beam, self.shortlist)
+        )
+        return replace(self, endings=endings, pairs=pairs, beam=beam, shortlist=shortlist)
 
 
 _TIGHT = Taste()
 TASTES = {
-    "loose": replace(_TIGHT, depth_rewards=(0.0, 1.0, 0.5), inner_reward=0.0, endings=80, pairs=32, beam=36, drafts=8),
+    "loose": replace(
+        _TIGHT, depth_rewards=(0.0, 1.0, 0.5), inner_reward=0.0, hopeless=8.0, endings=40, pairs=28, beam=24, alike=8
+    ),
     "tight": _TIGHT,
     "dense": replace(
         _TIGHT,
-        depth_rewards=(3.0, 11.0, 13.0, 4.0, 1.5, 1.0, 1.0, 1.0),
+        depth_rewards=(3.0, 10.0, 12.0, 5.0, 2.0, 1.0, 1.0, 1.0),
         needed_share=0.6,
-        inner_reward=3.0,
+        inner_reward=4.2,
         ending_words=3,
-        whim=0.7,
-        pair_whim=0.6,
+        whim=0.5,
+        pair_whim=0.4,
         sound_whim=1.5,
-        habit_share=5.0,  # few phrases rhyme this deep, so they wear out faster
-        hopeless=14.0,
-        endings=100,
+        second_opinion=1.4,
+        habit_share=4.0,  # few phrases rhyme this deep, so they wear out faster
+        ending_habit_share=4.0,
+        phrase_reward=1.0,
+        hopeless=10.0,
+        endings=80,
         pairs=48,
-        beam=40,
-        alike=5,
-        drafts=8,
+        beam=24,
+        shortlist=16,
+        drafts=6,
+        key_effort=1.2,
     ),
 }

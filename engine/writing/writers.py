@@ -11,7 +11,7 @@ from models.reader import State
 from models.tokens import LINE_END
 
 # The chain knows which words have really stood together, which steadies the LSTM's grammar.
-_CHAIN_SHARES = {"lstm": 0.0, "hybrid": 0.15, "markov": 1.0}
+_CHAIN_SHARES = {"lstm": 0.0, "hybrid": 0.2, "markov": 1.0}
 
 
 class Writer(NamedTuple):
@@ -22,6 +22,10 @@ class Writer(NamedTuple):
     @property
     def is_neural(self) -> bool:
         return self.name != "markov"
+
+    @property
+    def knows_moves(self) -> bool:
+        return self.is_neural and self.pack.manifest.format_version > 1
 
     def openers(self) -> Floats:
         """What each token gains by opening a line. The LSTM counts syllables and needs no telling."""

@@ -17,6 +17,7 @@ def assemble(recipe_file: Path, prepared: Path, weights: Path, pack: Path) -> No
     for part in [*(prepared / "pack").iterdir(), *weights.glob("*.safetensors"), weights / "curve.json"]:
         # A running worker may have the old file mapped, so it is replaced and not written over.
         shutil.copyfile(part, pack / "incoming").replace(pack / part.name)
+    (pack / "themes.safetensors").unlink(missing_ok=True)  # format 1's, which would be read first
     if not (pack / "habits.npz").exists():
         Habits().save(pack / "habits.npz")
     manifest = Manifest(

@@ -15,6 +15,7 @@ from models.corpus import read_songs
 from models.fingerprints import Fingerprints
 from models.language import Language, get_language
 from models.markov import Markov
+from models.phrases import Phrases
 from models.screen import Rating, rate, unfit_for_clean_verse
 from models.themes import Themes
 from models.tokens import MARKERS, Voice
@@ -151,6 +152,8 @@ def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teach
     rapped = [song for song in learned if song.voice not in (Voice.SONG, Voice.TALK)]
     tokens = ([[token for token, _ in vocabulary.encode(line.words)] for line in song.lines] for song in rapped)
     Markov.train(tokens, len(vocabulary.words)).save(pack / "markov.npz")
+    house = (line for song in learned if song.voice == Voice.HOUSE for line in song.lines)
+    Phrases.build([token for token, _ in vocabulary.encode(line.words)] for line in house).save(pack / "phrases.npz")
     endings = common_endings(rapped, vocabulary, language)
     (pack / "endings.json").write_text(json.dumps(endings, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
     files = [corpora / source.file for source in recipe.sources if not source.held_out]

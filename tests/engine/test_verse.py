@@ -6,6 +6,7 @@ from engine import verse
 from engine.blocklist import holds_blocked_word
 from engine.request import Refusal, VerseRequest
 from engine.verse import write_rebuttal, write_verse
+from engine.writing.palette import palette_of
 from engine.writing.scheme import places
 from models.language import get_language, is_han
 from models.pack import load_pack
@@ -93,6 +94,12 @@ def test_dense_rhymes_deeper_than_loose():
 )
 def test_the_key_word_is_said_even_when_the_models_never_saw_it(fields, said):
     assert any(said in line or said in line.lower() for line in write(**fields))
+
+
+@pytest.mark.parametrize(("article", "key", "said"), [("a", "okapi", "An okapi"), ("an", "unicyclist", "A unicyclist")])
+def test_the_article_fits_a_word_that_the_models_never_saw(article, key, said):
+    palette = palette_of(load_pack("en"), explicit=False).copy()
+    assert palette.text([palette.add(key), palette.add(article)]) == said
 
 
 @pytest.mark.parametrize("theme", ["of", "@here __wow__ <#42> http://example.org/a", "???", "Привет", "x" * 100])

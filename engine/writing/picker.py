@@ -58,8 +58,6 @@ class Picker:
 
     def best(self, drafts: list[Draft], bars: list[Bar], count: int) -> list[Draft]:
         """The best bars, each carried on as a draft one line longer."""
-        if not bars:
-            return []
         taste, pack, parents = self._taste, self._writer.pack, [drafts[bar.slot] for bar in bars]
         scores = np.array([parent.score + bar.merit for bar, parent in zip(bars, parents, strict=True)])
         promises = np.array([bar.promise - parent.score for bar, parent in zip(bars, parents, strict=True)])

@@ -123,15 +123,16 @@ class Planner:
 
     def _next(self, drafts: list[Draft], cue: Line, leanings: Leanings, relaxed: bool) -> list[Draft]:
         """The best drafts that are one line longer."""
-        taste = self._taste.for_a_key() if cue else self._taste
-        place = self._places[len(drafts[0].lines)]
-        search = self._search(drafts, cue, leanings, relaxed)
-        endings = search.endings(taste.endings, 3 if place.sets_up else 4)
-        if place.sets_up and not relaxed:
-            endings = self._answerable(search, endings, drafts, leanings, taste)
-        found = search.finish(endings, taste.beam, taste.alike)
-        bars = self._picker.shortlist(drafts, found, place, relaxed, taste.shortlist)
-        return self._picker.best(drafts, bars, 1 if place.settles else taste.drafts)
+        place, first_try = self._places[len(drafts[0].lines)], self._taste.for_a_key() if cue else self._taste
+        for taste in (first_try, first_try.spread_out()):
+            search = self._search(drafts, cue, leanings, relaxed)
+            endings = search.endings(taste.endings, 3 if place.sets_up else 4)
+            if place.sets_up and not relaxed:
+                endings = self._answerable(search, endings, drafts, leanings, taste)
+            found = search.finish(endings, taste)
+            if bars := self._picker.shortlist(drafts, found, place, relaxed, taste.shortlist):
+                return self._picker.best(drafts, bars, 1 if place.settles else taste.drafts)
+        return []
 
     def _search(self, drafts: list[Draft], cue: Line, leanings: Leanings, relaxed: bool) -> Search:
         palette, place = self._palette, self._places[len(drafts[0].lines)]

@@ -52,7 +52,7 @@ class Search:
             beam = self._advance(beam, width, each)
         return beam
 
-    def finish(self, beam: Beam, width: int, each: int) -> list[Bar]:
+    def finish(self, beam: Beam, effort: Taste) -> list[Bar]:
         """Whole lines, the best first. Each may come out a syllable shorter or longer than planned."""
         found: list[tuple[float, Bar]] = []
         stretch = np.tile([-1, 0, 1], len(beam.slot))
@@ -69,8 +69,8 @@ class Search:
                 )
                 found.append((worth[row], bar))
                 best = max(best, worth[row])
-            hopeful = ~done & (worth > max(best, worth.max()) - self._taste.hopeless)
-            beam = self._advance(beam.rows(np.flatnonzero(hopeful)), width, each)
+            hopeful = ~done & (worth > max(best, worth.max()) - effort.hopeless)
+            beam = self._advance(beam.rows(np.flatnonzero(hopeful)), effort.beam, effort.alike)
         return [bar for _, bar in sorted(found, key=lambda entry: -entry[0])]
 
     def _advance(self, beam: Beam, width: int, each: int) -> Beam:

@@ -53,6 +53,10 @@ class Taste:
         )
         return replace(self, endings=endings, pairs=pairs, beam=beam, shortlist=shortlist)
 
+    def spread_out(self) -> Self:
+        """For a second try, when the picker has dropped every line on the few endings that the first one kept."""
+        return replace(self, endings=2 * self.endings, beam=2 * self.beam, alike=2, hopeless=3 * self.hopeless)
+
 
 _TIGHT = Taste()
 TASTES = {

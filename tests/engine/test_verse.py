@@ -7,6 +7,7 @@ from engine.blocklist import holds_blocked_word
 from engine.request import Refusal, VerseRequest
 from engine.verse import write_rebuttal, write_verse
 from engine.writing.palette import palette_of
+from engine.writing.picker import Picker
 from engine.writing.scheme import places
 from models.language import get_language, is_han
 from models.pack import load_pack
@@ -155,6 +156,18 @@ def test_a_rebuttal_repeats_nothing_unclean():
     lines = write_rebuttal(VerseRequest(bars=2, seed=1), "shithead", ["🔥🔥", "I sell cocaine"])
     assert len(lines) == 2
     assert not any(map(unfit_for_clean_verse, lines))
+
+
+def test_a_wider_search_is_tried_before_the_rhyme_is_relaxed(monkeypatch):
+    asked, shortlist = [], Picker.shortlist
+
+    def dropping_the_first_answers(picker, drafts, bars, place, relaxed, count):
+        asked.append(relaxed)
+        return [] if len(asked) == 2 else shortlist(picker, drafts, bars, place, relaxed, count)
+
+    monkeypatch.setattr(Picker, "shortlist", dropping_the_first_answers)
+    assert rhyme_depth(*write(bars=2))
+    assert asked == [False] * 3
 
 
 def test_a_late_verse_is_a_named_refusal(monkeypatch):

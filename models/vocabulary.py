@@ -30,6 +30,9 @@ class Vocabulary:
         """Each token with the text it stands for."""
         return [(self.ids.get(piece, THING), piece) for word in words for piece in pieces(word, self.ids)]
 
+    def tokens(self, words: list[str]) -> list[int]:
+        return [token for token, _ in self.encode(words)]
+
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
 

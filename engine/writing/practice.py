@@ -44,8 +44,7 @@ class Tally:
         return overuse
 
     def _places(self, lines: list[list[str]]) -> Ints:
-        encode = self._pack.vocabulary.encode
-        return np.concatenate([phrase_places([token for token, _ in encode(line)]) for line in lines])
+        return np.concatenate([phrase_places(self._pack.vocabulary.tokens(line)) for line in lines])
 
 
 def practise(

@@ -150,10 +150,10 @@ def prepare(recipe_file: Path, corpora: Path, texts: Path, work: Path, for_teach
     vocabulary.save(pack / "vocabulary.json")
     themes.save(pack)
     rapped = [song for song in learned if song.voice not in (Voice.SONG, Voice.TALK)]
-    tokens = ([[token for token, _ in vocabulary.encode(line.words)] for line in song.lines] for song in rapped)
+    tokens = ([vocabulary.tokens(line.words) for line in song.lines] for song in rapped)
     Markov.train(tokens, len(vocabulary.words)).save(pack / "markov.npz")
     house = (line for song in learned if song.voice == Voice.HOUSE for line in song.lines)
-    Phrases.build([token for token, _ in vocabulary.encode(line.words)] for line in house).save(pack / "phrases.npz")
+    Phrases.build(vocabulary.tokens(line.words) for line in house).save(pack / "phrases.npz")
     endings = common_endings(rapped, vocabulary, language)
     (pack / "endings.json").write_text(json.dumps(endings, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
     files = [corpora / source.file for source in recipe.sources if not source.held_out]

@@ -25,7 +25,7 @@ def write_parts(base: Pack, words: Words, corpus: Corpus, songs: list[Song], pac
     shutil.copyfile(base.folder / "endings.json", pack / "endings.json")
 
     learned = (song for song in songs if not song.held_out)
-    tokens = ([[token for token, _ in vocabulary.encode(line.words)] for line in song.lines] for song in learned)
+    tokens = ([vocabulary.tokens(line.words) for line in song.lines] for song in learned)
     own = Markov.train(tokens, len(vocabulary.words))
     mixed_chain(own, base.markov, words.origin).save(pack / "markov.npz")
 

@@ -3,9 +3,9 @@
 import re
 import secrets
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -30,6 +30,7 @@ FREE_SCHEME = "free"  # the flow model plans the verse
 MAX_THEME = 100
 MAX_OPENING = 400
 MAX_OPENING_LINE = 120
+MAX_HEARD = 200  # lines
 
 _REASONS = {
     "bad_bars": f"A verse has {MIN_BARS} to {MAX_BARS} bars.",
@@ -118,10 +119,20 @@ class VerseRequest(BaseModel):
     style: str | None = None
     explicit: bool = False
     seed: int = Field(default_factory=lambda: secrets.randbits(31), ge=0, lt=2**63)
+    heard: tuple[Annotated[str, Field(max_length=MAX_OPENING)], ...] = Field((), max_length=MAX_HEARD)
+    """Lines that its audience has had lately, which the verse keeps away from."""
 
     @property
     def opening_lines(self) -> list[str]:
         return self.opening.split(" / ") if self.opening else []
+
+    def own_lines(self, verse: list[str]) -> list[str]:
+        """Those that are not the member's opening."""
+        return verse[len(self.opening_lines) :]
+
+    def having_heard(self, lines: Sequence[str]) -> Self:
+        """Of these, the latest come last."""
+        return self.model_copy(update={"heard": tuple(lines[-MAX_HEARD:])})
 
     @field_validator("theme")
     @classmethod

@@ -1,6 +1,5 @@
 """What the search is given, what it carries along, and what it finds."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
@@ -12,6 +11,16 @@ from models.arrays import Flags, Floats, Ints
 from models.reader import State
 
 NEVER = 1e4  # a cost that rules a word out
+Line = tuple[int, ...]  # palette words, last first
+Lines = Sequence[Line]
+
+
+class Task(NamedTuple):
+    """A few lines to be written together."""
+
+    cues: tuple[Line, ...] = ()  # what each must say
+    flip: int | None = None  # the one that must end on its cue
+    bars: tuple[int, ...] = ()  # where in the verse such lines start; each place gets its own
 
 
 class Slot(NamedTuple):
@@ -19,7 +28,8 @@ class Slot(NamedTuple):
 
     state: State
     plans: Tensor  # [len(cue) + 1, embedding], by how much of the cue has been said
-    cue: tuple[int, ...]  # words that the line must hold, last first
+    cue: Line  # words that the line must hold
+    ends_on_cue: bool
     rhyme: Target | None
     before: Sequence[int]  # the draft's latest line
     syllables: int
@@ -49,7 +59,7 @@ class Bar(NamedTuple):
     """A finished line."""
 
     slot: int
-    words: tuple[int, ...]  # last first
+    words: Line
     merit: float
     promise: float
     state: State  # with the line's first word still to be read
@@ -58,15 +68,15 @@ class Bar(NamedTuple):
 def best_varied(worth: Floats, family: Ints, count: int, each: int) -> Ints:
     """The places of the `count` best, with at most `each` of one family and none that is ruled out."""
     order = np.argsort(-worth, kind="stable")[: (worth > -NEVER / 2).sum()]
-    kept: list[int] = []
-    taken: Counter[int] = Counter()
-    for place, kin in zip(order.tolist(), family[order].tolist(), strict=True):
-        if taken[kin] < each:
-            taken[kin] += 1
-            kept.append(place)
-            if len(kept) == count:
-                break
-    return np.array(kept, np.int64)
+    return order[ranks(family[order]) < each][:count]
+
+
+def ranks(groups: Ints) -> Ints:
+    """How many of its own group come before each entry."""
+    order = groups.argsort(kind="stable")
+    in_order, found = groups[order], np.empty(len(groups), np.int64)
+    found[order] = np.arange(len(groups)) - in_order.searchsorted(in_order)
+    return found
 
 
 def padded(rows: Sequence[Sequence[int]]) -> Ints:

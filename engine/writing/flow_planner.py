@@ -6,13 +6,15 @@ from functools import cache
 import numpy as np
 
 from engine.request import VerseRequest
-from engine.writing.beam import NEVER, Bar, best_varied
+from engine.writing.beam import NEVER, Bar, Line, Task, best_varied
 from engine.writing.brief import Brief
+from engine.writing.effort import Effort, Shares
 from engine.writing.leanings import Leanings
 from engine.writing.palette import ECHOES, REACH
 from engine.writing.planner import Planner
 from engine.writing.pool import Pool
-from engine.writing.prompts import Draft, Line
+from engine.writing.prompts import Draft
+from engine.writing.stretches import task_for
 from engine.writing.taste import Taste
 from models.arrays import Floats, Ints
 from models.flow import Cadence, cadence_of, load_flow
@@ -35,7 +37,7 @@ class FlowPlanner(Planner):
         super().__init__(request.model_copy(update={"writer": "markov"}), brief, pack, taste, is_unfit)
         self._flow = flow = load_flow(request.language)
         words = self._palette.words
-        self._walks = int(WALKS * (request.bars / 8) ** 0.5 * taste.beam / Taste.beam)
+        self._walks = int(WALKS * (request.bars / 8) ** 0.5 * taste.effort.beam / Effort.beam)
         self._depth_rewards = np.pad(np.array(taste.depth_rewards, np.float32), (0, REACH))[:REACH]
         self._pool: Pool | None = None
         self._rhyme_number = cache(lambda word: flow.number(cadence_of([words[word]], pack.language).rhyme))
@@ -46,13 +48,17 @@ class FlowPlanner(Planner):
         self._pool = None
         return super().write(deadline)
 
-    def _next(self, drafts: list[Draft], cue: Line, leanings: Leanings, relaxed: bool) -> list[Draft]:
-        draft = drafts[0]
-        if cue != (self._rhyme_word,):
+    def _tasks(self, start: int, cues: dict[int, Line], flip: int | None) -> list[Task]:
+        """A line at a time, as each forecast goes by the lines before it."""
+        return [task_for(range(start, start + 1), cues, flip)._replace(bars=(start,))]
+
+    def _next(self, drafts: list[Draft], leanings: Leanings, line: int) -> list[Draft]:
+        (draft,) = drafts
+        if draft.task.flip is None:
             leanings = leanings._replace(as_ending=leanings.as_ending - NEVER * self._spent_endings(draft))
-        if not cue and not relaxed and (line := self._picked(draft, leanings)):
-            return [draft._replace(lines=[*draft.lines, line])]
-        return super()._next([draft], cue, leanings, relaxed)[:1]
+        if not draft.task.cues[line] and (picked := self._picked(draft, leanings)):
+            return [draft._replace(lines=[*draft.lines, picked])]
+        return super()._next(drafts, leanings, line)
 
     def _spent_endings(self, draft: Draft) -> Floats:
         """1 for the words that may not end a line: any form of an end word, or in Mandarin its last character."""
@@ -84,7 +90,7 @@ class FlowPlanner(Planner):
             Bar(0, pool.line(rows[at]), worths[at], 0.0, draft.backward)
             for at in best_varied(worths, pool.endings[rows], CANDIDATES, 3).tolist()
         ]
-        kept = self._picker.shortlist([draft], bars, place, relaxed=False, count=self._taste.shortlist)
+        kept = self._picker.shortlist([draft], bars, place, False, Shares(self._taste.effort, [draft]))
         return max(kept, key=lambda bar: bar.merit).words if kept else None
 
     def _answers(self, pool: Pool, line: Line, merit: Floats) -> tuple[Ints, Floats]:

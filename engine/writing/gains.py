@@ -82,15 +82,20 @@ class Gains:
         return gain
 
     def _for_phrases(self, beam: Beam, tokens: Ints, opens: Flags) -> Floats:
-        """For runs of words that the house has written, less the cost of those that the search wears out."""
+        """For runs of words that the house has written, less the cost of those that are worn out or just heard."""
         said = self._palette.tokens[beam.words[:, :-LONGEST:-1]]
         following = [*said.T[..., None], LINE_END, LINE_END]
         gain = -self._taste.habit_share * self._pack.habits.of_phrases(tokens, *following[:2])
-        if phrases := self._pack.phrases:
-            familiarity = phrases.familiarity(tokens, following) - USUAL_FAMILIARITY
-            if opens.any():
-                familiarity += opens * phrases.familiarity(np.full_like(tokens, LINE_END), [tokens, *following])
-            gain += self._taste.phrase_reward * familiarity
+        rows, tried = opens.nonzero()
+        opening = [tokens[rows, tried], *(np.broadcast_to(after, tokens.shape)[rows, tried] for after in following[:2])]
+        for phrases, reward, usual in (
+            (self._pack.phrases, self._taste.phrase_reward, USUAL_FAMILIARITY),
+            (self._leanings.heard, -self._taste.heard_cost, 0.0),
+        ):
+            if phrases:
+                familiarity = phrases.familiarity(tokens, following) - usual
+                familiarity[rows, tried] += phrases.familiarity(np.full_like(rows, LINE_END), opening)
+                gain += reward * familiarity
         return gain
 
     def _inner_rhymes(self, beam: Beam, words: Ints) -> Flags:

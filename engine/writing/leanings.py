@@ -1,15 +1,17 @@
 """A verse's own costs and rewards for each word of its palette: its theme, its seed, and what it has said so far."""
 
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.writing.beam import NEVER
+from engine.writing.beam import NEVER, Line, Lines
+from engine.writing.heard import Heard
 from engine.writing.palette import Palette
-from engine.writing.prompts import Line, Lines
 from engine.writing.taste import Taste
 from engine.writing.writers import Writer
 from models.arrays import Floats, Ints
+from models.phrases import Phrases
 from models.tokens import PAUSE
 
 MEMORY = 8  # lines in which a repeat is noticed
@@ -24,6 +26,7 @@ class Leanings(NamedTuple):
     as_opener: Floats
     relevance: Floats
     luck: Floats  # the seed's liking for each pair of words, hashed
+    heard: Phrases | None
 
     @classmethod
     def fresh(
@@ -33,6 +36,7 @@ class Leanings(NamedTuple):
         taste: Taste,
         meaning: Floats,
         keys: list[Line],
+        heard: Heard,
         chance: np.random.Generator,
     ) -> Self:
         habits, tokens = writer.pack.habits, palette.tokens
@@ -49,17 +53,22 @@ class Leanings(NamedTuple):
         _, sounds = np.unique(palette.vowels[:, 0] * len(tokens) + rest, return_inverse=True)
         as_set_up = taste.sound_whim * chance.gumbel(size=len(tokens)).astype(np.float32)[sounds]
         as_ending -= taste.ending_habit_share * habits.of_words(tokens, ending=True) + NEVER * ~palette.can_end
+        as_ending -= taste.heard_ending_cost * np.isin(tokens, heard.endings)
         nearness = writer.pack.themes.nearness(meaning, palette.size)[tokens]
         relevance = np.interp(nearness, (UNRELATED, RELATED), (0, taste.theme_reward)) * palette.is_content
         luck = taste.pair_whim * chance.standard_normal(LUCKY_PAIRS, np.float32)
-        return cls(anywhere, as_ending, as_set_up, writer.openers()[tokens], relevance.astype(np.float32), luck)
+        return cls(
+            anywhere, as_ending, as_set_up, writer.openers()[tokens], relevance.astype(np.float32), luck, heard.phrases
+        )
 
     def of_pairs(self, words: Ints, following: Ints) -> Floats:
         return self.luck[(words * len(self.anywhere) + following) % LUCKY_PAIRS]
 
     def after(self, lines: Lines, palette: Palette, taste: Taste) -> Self:
         """Once these lines are down."""
-        worn = type(self)(*(column.copy() for column in self))
+        worn = self._replace(
+            anywhere=self.anywhere.copy(), as_ending=self.as_ending.copy(), as_opener=self.as_opener.copy()
+        )
         used = np.isin(palette.stems, palette.stems[[word for line in lines[-MEMORY:] for word in line]])
         worn.anywhere[used & palette.is_content] -= taste.repeat_cost
         worn.as_ending[[line[0] for line in lines]] -= 3 * taste.repeat_cost
@@ -73,7 +82,8 @@ class Leanings(NamedTuple):
         """The rhyme leaves few words to choose from, and a plain boast serves better than a forced picture."""
         return self._replace(relevance=taste.answer_theme * self.relevance)
 
-    def ending_on(self, word: int) -> Self:
-        as_ending = np.full_like(self.as_ending, -NEVER)
-        as_ending[word] = 0
-        return self._replace(as_ending=as_ending)
+
+def repeated_pairs(lines: Lines, earlier: Lines) -> int:
+    """How many of their pairs of neighbouring words the earlier lines have too."""
+    own, said = ({pair for line in some for pair in pairwise(line)} for some in (lines, earlier))
+    return len(own & said)

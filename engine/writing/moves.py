@@ -7,7 +7,7 @@ import numpy as np
 from engine.writing.scheme import Place
 from models.tokens import Move
 
-RESTED = 6  # lines before a move may come again
+RESTED, JUST_MADE = 4, 1e-4  # for so many lines, a move that was made has this share of its odds
 # The odds of each move in a verse's first couplet, in a middle one, and in its last.
 # They favour the moves whose couplets are most often read as one thought.
 _ODDS = {
@@ -29,10 +29,23 @@ def opens_couplet(places: list[Place], bar: int) -> bool:
     return 0 <= bar < len(places) - 1 and places[bar].partner is None and places[bar + 1].partner == bar
 
 
+def lateness(move: Move) -> float:
+    """How well it suits the end of a verse, against its start."""
+    first, middle, last = _ODDS.get(move, (1, 1, 1))
+    return last / (first + middle)
+
+
 def offered_moves(
-    made: Sequence[Move], fitting: Collection[Move], bars: int, count: int, chance: np.random.Generator
+    made: Sequence[Move],
+    fitting: Collection[Move],
+    starts: Sequence[int],
+    bars: int,
+    count: int,
+    chance: np.random.Generator,
 ) -> list[Move]:
-    """A few for the next couplet to choose among, given the move of each line so far."""
-    stage = 0 if not made else 2 if len(made) == bars - 2 else 1
-    odds = np.array([row[stage] * (move in fitting and move not in made[-RESTED:]) for move, row in _ODDS.items()])
-    return [Move(move) for move in chance.choice(list(_ODDS), count, replace=False, p=odds / odds.sum())]
+    """A few for the couplets at `starts` to choose among, given the move of each line so far."""
+    stages = [0 if start == 0 else 2 if start == bars - 2 else 1 for start in starts]
+    odds = np.array(list(_ODDS.values()))[:, stages].sum(1) * [move in fitting for move in _ODDS]
+    odds *= [JUST_MADE if move in made[-RESTED:] else 1 for move in _ODDS]
+    drawn = np.argsort(-odds / chance.exponential(size=len(odds)))[: min(count, np.count_nonzero(odds))]
+    return [list(_ODDS)[at] for at in drawn]

@@ -1,16 +1,16 @@
 """Chooses among the search's lines: screens them, hears their rhyme, and reads them a second time, forwards."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
-from engine.writing.beam import Bar, best_varied
-from engine.writing.leanings import MEMORY
+from engine.writing.beam import NEVER, Bar, Line, Lines
+from engine.writing.effort import Shares
+from engine.writing.heard import Heard
+from engine.writing.leanings import MEMORY, repeated_pairs
 from engine.writing.palette import Palette
-from engine.writing.prompts import Draft, Line, Lines, Prompts
+from engine.writing.prompts import Draft, Prompts
 from engine.writing.scheme import Place
 from engine.writing.taste import Taste
 from engine.writing.writers import Writer
@@ -20,44 +20,57 @@ from models.rhyme_beats import endings_of
 from models.tokens import LINE_END
 
 HEARD_WORDS = 3  # of each ending
-SAME_ENDING = 3  # bars on the shortlist
 
 
 class Picker:
     def __init__(
-        self, writer: Writer, palette: Palette, taste: Taste, prompts: Prompts, is_unfit: Callable[[str], bool]
+        self,
+        writer: Writer,
+        palette: Palette,
+        taste: Taste,
+        prompts: Prompts,
+        is_unfit: Callable[[str], bool],
+        heard: Heard,
     ) -> None:
         self._writer, self._palette, self._taste, self._prompts = writer, palette, taste, prompts
-        self._is_unfit = is_unfit
+        self._is_sayable = cache(
+            lambda line: (
+                not (
+                    writer.pack.fingerprints.repeats(text := palette.text(line))
+                    or is_unfit(text)
+                    or heard.holds(palette.said(line))
+                )
+            )
+        )
         self._endings = cache(lambda line: endings_of(palette.said(line), writer.pack.language))
         self._rhymes: dict[tuple[Line, Line], Rhyme] = {}
 
-    def shortlist(self, drafts: list[Draft], bars: list[Bar], place: Place, relaxed: bool, count: int) -> list[Bar]:
-        """The best bars that are fit to post, new, and rhyme to the rhyme model's ear."""
-        kept: list[Bar] = []
-        alike: Counter[tuple[int, int]] = Counter()
-        said = [_pairs(draft.lines[-MEMORY:]) for draft in drafts]
-        for bar in bars:
-            lines = drafts[bar.slot].lines
-            if alike[bar.slot, bar.words[0]] == SAME_ENDING or bar.words in lines:
-                continue
-            merit = bar.merit - self._taste.opener_cost * len(_pairs([bar.words]) & said[bar.slot])
-            if place.partner is not None:
-                rhyme = self._rhyme(bar.words, lines[place.partner])
-                if not rhyme.depth and not relaxed:
-                    continue
-                merit += self._taste.strength_reward * rhyme.strength
-            text = self._palette.text(bar.words)
-            if self._writer.pack.fingerprints.repeats(text) or self._is_unfit(text):
-                continue
-            kept.append(bar._replace(merit=merit))
-            alike[bar.slot, bar.words[0]] += 1
-            if len(kept) == count:
-                break
-        return kept
+    def shortlist(self, drafts: list[Draft], bars: list[Bar], place: Place, relaxed: bool, shares: Shares) -> list[Bar]:
+        """The best bars that are fit to post, new, and rhyme to the rhyme model's ear. They come the best first."""
+        slots = np.array([bar.slot for bar in bars], np.int64)
+        families = slots * len(self._palette.words) + np.array([bar.words[0] for bar in bars], np.int64)
+        standing, effort = -np.linspace(0, 1, len(bars), dtype=np.float32), shares.effort
+        # Screening costs more than choosing, so only the chosen are screened, until all of them have passed.
+        screened: dict[int, Bar | None] = {}
+        while True:
+            chosen = shares.best(standing, slots, families, effort.shortlist, effort.alike_lines).tolist()
+            if screened.keys() >= set(chosen):
+                return [bar for at in chosen if (bar := screened[at])]
+            for at in set(chosen) - screened.keys():
+                screened[at] = self._screened(bars[at], drafts[bars[at].slot].lines, place, relaxed)
+                standing[at] -= NEVER * (screened[at] is None)
 
-    def best(self, drafts: list[Draft], bars: list[Bar], count: int) -> list[Draft]:
-        """The best bars, each carried on as a draft one line longer."""
+    def _screened(self, bar: Bar, lines: Lines, place: Place, relaxed: bool) -> Bar | None:
+        merit = bar.merit - self._taste.opener_cost * repeated_pairs([bar.words], lines[-MEMORY:])
+        if place.partner is not None:
+            rhyme = self._rhyme(bar.words, lines[place.partner])
+            if not rhyme.depth and not relaxed:
+                return None
+            merit += self._taste.strength_reward * rhyme.strength
+        return bar._replace(merit=merit) if bar.words not in lines and self._is_sayable(bar.words) else None
+
+    def best(self, drafts: list[Draft], bars: list[Bar], shares: Shares | None) -> list[Draft]:
+        """The best bars, each carried on as a draft one line longer. Without `shares`, all of them."""
         taste, pack, parents = self._taste, self._writer.pack, [drafts[bar.slot] for bar in bars]
         scores = np.array([parent.score + bar.merit for bar, parent in zip(bars, parents, strict=True)])
         promises = np.array([bar.promise - parent.score for bar, parent in zip(bars, parents, strict=True)])
@@ -72,13 +85,18 @@ class Picker:
             scores += taste.second_opinion * (credit - nats.sum(1).numpy())
             scores += taste.critic_share * (praise + pack.backward.praise(features)).numpy()
         backward.word.fill(LINE_END)
-        kept = best_varied(scores + promises, np.array([bar.words[0] for bar in bars]), count, 2)
+        kept = np.arange(len(bars))
+        if shares:
+            slots, ends = np.array([(bar.slot, bar.words[0]) for bar in bars]).T
+            kept = shares.best(
+                scores + promises, slots, shares.families(slots, ends), shares.effort.drafts, shares.effort.alike_drafts
+            )
         return [
             parents[row]._replace(
                 lines=[*parents[row].lines, bars[row].words],
                 backward=backward[[row]],
                 forward=forward[[row]],
-                score=scores[row] - scores.max(),
+                score=scores[row],
             )
             for row in kept.tolist()
         ]
@@ -88,7 +106,3 @@ class Picker:
         if pair not in self._rhymes:
             self._rhymes[pair] = best_rhyme(*map(self._endings, pair))
         return self._rhymes[pair]
-
-
-def _pairs(lines: Lines) -> set[tuple[int, int]]:
-    return {pair for line in lines for pair in pairwise(line)}

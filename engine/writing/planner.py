@@ -1,4 +1,4 @@
-"""Plans a verse line by line: sets the search its slots, and has the picker choose among what it finds."""
+"""Plans a verse: where its keys go, which moves it tries, and which lines are written together."""
 
 import time
 from collections.abc import Callable
@@ -6,16 +6,18 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.request import FREE_SCHEME, Refusal, VerseRequest
-from engine.writing.beam import NEVER, Beam, Slot, best_varied
+from engine.writing.beam import NEVER, Line, Task
 from engine.writing.brief import Brief
+from engine.writing.drafter import Drafter
 from engine.writing.free_scheme import free_places
+from engine.writing.heard import Heard
 from engine.writing.leanings import Leanings
 from engine.writing.moves import offered_moves, opens_couplet
 from engine.writing.palette import palette_of
 from engine.writing.picker import Picker
-from engine.writing.prompts import Draft, Line, Prompts
+from engine.writing.prompts import Draft, Prompts
 from engine.writing.scheme import places
-from engine.writing.search import Search
+from engine.writing.stretches import assembled, next_tasks
 from engine.writing.taste import Taste
 from engine.writing.writers import Writer
 from models.arrays import Floats
@@ -24,7 +26,6 @@ from models.pack import Pack
 from models.themes import unit
 from models.tokens import Move
 
-ROOM_BESIDE_A_CUE = 5  # syllables
 LONG_VERSE = 12  # bars; a longer one names its subject twice
 NEIGHBOURS = 40
 
@@ -44,8 +45,8 @@ class Planner:
         if not all(palette.syllables[list(line)].sum() for line in self._opening):
             raise Refusal("opening_without_words")
         if request.scheme == FREE_SCHEME:
-            heard = [cadence_of(words, pack.language) for words in opening]
-            self._places = free_places(load_flow(request.language), heard, request.bars, self._chance)
+            cadences = [cadence_of(words, pack.language) for words in opening]
+            self._places = free_places(load_flow(request.language), cadences, request.bars, self._chance)
         else:
             self._places = places(request.scheme, request.bars)
         self._meaning, self._moves = brief.meaning, brief.moves
@@ -58,28 +59,39 @@ class Planner:
             self._meaning = pack.themes.vector([word for words in opening for word in words])
         self._meaning = self._drifted(self._meaning)
         self._prompts = Prompts(palette, pack.themes, self._places, taste.focus * self._meaning, request.explicit)
-        self._picker = Picker(self._writer, palette, taste, self._prompts, is_unfit)
+        self._heard = heard = Heard(request.heard, pack)
+        self._picker = Picker(self._writer, palette, taste, self._prompts, is_unfit, heard)
+        self._drafter = Drafter(self._writer, palette, taste, self._places, self._prompts, self._picker)
 
     def write(self, deadline: float) -> list[str] | None:
         """The lines after the opening, or None at a dead end. Another call tries other words."""
         set_ups = [bar for bar, place in enumerate(self._places) if place.partner is None and bar >= len(self._opening)]
         flip = set_ups[-1] if set_ups and self._rhyme_word else None
         cues = self._cues(flip)
-        leanings = Leanings.fresh(self._writer, self._palette, self._taste, self._meaning, self._keys, self._chance)
+        leanings = Leanings.fresh(
+            self._writer, self._palette, self._taste, self._meaning, self._keys, self._heard, self._chance
+        )
         leanings.anywhere[self._barred] = -NEVER
-        drafts = [self._opened()]
-        for bar in range(len(self._opening), len(self._places)):
-            if time.monotonic() > deadline:
-                raise Refusal("deadline")
-            worn = leanings.after(drafts[0].lines[: bar if len(drafts) == 1 else -1], self._palette, self._taste)
-            cue = cues.get(bar, ())
-            if self._rhyme_word and bar == flip:
-                cue, worn = (self._rhyme_word,), worn.ending_on(self._rhyme_word)
-            drafts = self._with_moves(drafts)
-            drafts = self._next(drafts, cue, worn, relaxed=False) or self._next(drafts, cue, worn, relaxed=True)
-            if not drafts:
-                return None
-        return [self._palette.text(line) for line in drafts[0].lines[len(self._opening) :]]
+        if self._rhyme_word and flip is not None:
+            cues[flip] = (self._rhyme_word,)
+            leanings.anywhere[self._rhyme_word], leanings.as_ending[self._rhyme_word] = -NEVER, 0
+        verse = self._opened()
+        while (start := len(verse.lines)) < len(self._places):
+            tasks = self._tasks(start, cues, flip)
+            drafts = [verse._replace(task=task) for task in tasks]
+            for line in range(len(tasks[0].cues)):
+                if time.monotonic() > deadline:
+                    raise Refusal("deadline")
+                worn = leanings.after(drafts[0].lines[: max(start, start + line - 1)], self._palette, self._taste)
+                drafts = self._with_moves(drafts)
+                drafts = self._next(drafts, worn, line)
+                if not drafts:
+                    return None
+            verse = assembled(verse, tasks, drafts, self._palette, self._taste)
+        return [self._palette.text(line) for line in verse.lines[len(self._opening) :]]
+
+    def _tasks(self, start: int, cues: dict[int, Line], flip: int | None) -> list[Task]:
+        return next_tasks(self._places, start, cues, flip)
 
     def _drifted(self, meaning: Floats) -> Floats:
         """Each seed takes its own angle on a theme. That varies verses with less harm to sense than noise does."""
@@ -111,63 +123,24 @@ class Planner:
 
     def _with_moves(self, drafts: list[Draft]) -> list[Draft]:
         """A couplet tries a few moves side by side. Other lines make none."""
-        best, bar = drafts[0], len(drafts[0].lines)
-        if self._writer.knows_moves and opens_couplet(self._places, bar):
-            offered = offered_moves(best.moves, self._moves, len(self._places), self._taste.moves, self._chance)
-            return [best.planning(move) for move in offered]
-        place = self._places[bar]
-        drafts = drafts[:2] if place.sets_up else drafts
+        bar, places = len(drafts[0].lines), self._places
+        if not (self._writer.knows_moves and opens_couplet(places, bar)):
+            return [
+                draft.planning(draft.moves[-1] if opens_couplet(places, bar - 1) else Move.NONE) for draft in drafts
+            ]
+        best_of_each = {draft.task: draft for draft in reversed(drafts)}
         return [
-            draft.planning(draft.moves[-1] if opens_couplet(self._places, bar - 1) else Move.NONE) for draft in drafts
-        ]
-
-    def _next(self, drafts: list[Draft], cue: Line, leanings: Leanings, relaxed: bool) -> list[Draft]:
-        """The best drafts that are one line longer."""
-        place, first_try = self._places[len(drafts[0].lines)], self._taste.for_a_key() if cue else self._taste
-        for taste in (first_try, first_try.spread_out()):
-            search = self._search(drafts, cue, leanings, relaxed)
-            endings = search.endings(taste.endings, 3 if place.sets_up else 4)
-            if place.sets_up and not relaxed:
-                endings = self._answerable(search, endings, drafts, leanings, taste)
-            found = search.finish(endings, taste)
-            if bars := self._picker.shortlist(drafts, found, place, relaxed, taste.shortlist):
-                return self._picker.best(drafts, bars, 1 if place.settles else taste.drafts)
-        return []
-
-    def _search(self, drafts: list[Draft], cue: Line, leanings: Leanings, relaxed: bool) -> Search:
-        palette, place = self._palette, self._places[len(drafts[0].lines)]
-        partner, syllables = place.partner, place.syllables or self._taste.syllables
-        plans = self._prompts.plans(self._pack.backward, drafts, cue)
-        leanings = leanings.setting_up() if partner is None else leanings.answering(self._taste)
-        slots = [
-            Slot(
-                state=draft.backward,
-                plans=plan,
-                cue=cue,
-                rhyme=None if partner is None else palette.target(draft.lines[partner], relaxed),
-                before=draft.lines[-1] if draft.lines else (),
-                syllables=max(syllables, palette.syllables[list(cue)].sum() + ROOM_BESIDE_A_CUE),
-                head_start=draft.score,
+            draft.planning(move)
+            for task, draft in reversed(best_of_each.items())
+            for move in offered_moves(
+                draft.moves,
+                self._moves,
+                task.bars,
+                len(places),
+                len(task.bars) + self._taste.effort.moves,
+                self._chance,
             )
-            for draft, plan in zip(drafts, plans, strict=True)
         ]
-        return Search(self._writer, palette, self._taste, leanings, slots)
 
-    def _answerable(self, search: Search, endings: Beam, drafts: list[Draft], leanings: Leanings, taste: Taste) -> Beam:
-        """Choose endings in pairs: try an answer to each before its line is written, and keep those that have one."""
-        bar = len(drafts[0].lines)
-        wait = next(later for later, place in enumerate(self._places) if place.partner == bar) - bar
-        endings = endings.rows(best_varied(search.worth(endings), endings.words[:, 0], taste.pairs, 2))
-        if not len(endings.slot):
-            return endings
-        worths = search.worth(endings)
-        sketches = [
-            drafts[slot]._replace(lines=[*drafts[slot].lines, *[tuple(words)] * wait], score=worth)
-            for slot, words, worth in zip(endings.slot, endings.words.tolist(), worths, strict=True)
-        ]
-        trial = self._search(sketches, (), leanings, relaxed=False)
-        answers = trial.endings(taste.endings, 2)
-        both = np.full(len(sketches), -NEVER, np.float32)
-        np.maximum.at(both, answers.slot, trial.worth(answers))
-        endings = endings._replace(promise=endings.promise + both - worths)
-        return endings.rows(best_varied(both, endings.words[:, 0], taste.pairs // 2, 2))
+    def _next(self, drafts: list[Draft], leanings: Leanings, line: int) -> list[Draft]:
+        return self._drafter.longer(drafts, leanings, line)

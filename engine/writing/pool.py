@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from engine.writing.beam import Line
 from engine.writing.leanings import Leanings
 from engine.writing.palette import REACH, Palette, Target
-from engine.writing.prompts import Line
 from models.arrays import Flags, Floats, Ints
 from models.markov import Markov
 from models.tokens import LINE_END, PAUSE

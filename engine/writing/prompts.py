@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from engine.writing.beam import Line, Lines, Task, padded
 from engine.writing.palette import Palette
 from engine.writing.scheme import Place
 from models.arrays import Floats
@@ -15,9 +16,6 @@ from models.reader import Reader, Script, State
 from models.screen import Rating
 from models.themes import Themes
 from models.tokens import NAME, Move, Voice
-
-Line = tuple[int, ...]  # palette words, last first
-Lines = Sequence[Line]
 
 
 class Draft(NamedTuple):
@@ -28,6 +26,7 @@ class Draft(NamedTuple):
     backward: State
     forward: State
     score: float
+    task: Task = Task()
 
     def planning(self, move: Move) -> Self:
         return self._replace(moves=[*self.moves, move])
@@ -39,22 +38,26 @@ class Prompts:
         self._meaning = torch.from_numpy(meaning)
         self._rating = torch.tensor(Rating.PROFANE if explicit else Rating.CLEAN)
 
-    def plans(self, reader: Reader, drafts: Sequence[Draft], cue: Line = ()) -> Tensor:
-        """[drafts, len(cue) + 1, embedding] for each one's next line, by how much of the cue is said."""
+    def plans(self, reader: Reader, drafts: Sequence[Draft], cues: Sequence[Line] = ()) -> Tensor:
+        """[drafts, longest cue + 1, embedding] for each one's next line, by how much of its cue is said."""
         palette, place = self._palette, self._places[len(drafts[0].lines)]
         partners = [0 if place.partner is None else palette.tokens[draft.lines[place.partner][0]] for draft in drafts]
-        shape = (len(drafts), len(cue) + 1)
-        cue_words = [[] if palette.tokens[word] == NAME else [palette.words[word]] for word in cue]
-        cue_meanings = np.stack([self._themes.vector(words) for words in [*cue_words, []]])
+        cued = padded([(*cue, -1) for cue in cues or [()] * len(drafts)]).clip(min=0)
+        distinct, own = np.unique(cued, return_inverse=True)
+        is_told = (distinct > 0) & (palette.tokens[distinct] != NAME)
+        meanings = [
+            self._themes.vector([palette.words[word]] * told)
+            for word, told in zip(distinct, is_told.tolist(), strict=True)
+        ]
         plan = Plan(
             voice=torch.tensor(Voice.HOUSE),
             rating=self._rating,
             role=torch.tensor(place.role),
             move=torch.tensor([draft.moves[-1] for draft in drafts])[:, None],
-            partner=torch.tensor(partners)[:, None].expand(shape),
-            cue=torch.tensor([*palette.tokens[list(cue)], 0]).expand(shape),
-            cue_meaning=torch.from_numpy(cue_meanings).expand(*shape, -1),
-            theme=self._meaning.expand(*shape, -1),
+            partner=torch.tensor(partners)[:, None].expand(cued.shape),
+            cue=torch.from_numpy(palette.tokens[cued]),
+            cue_meaning=torch.from_numpy(np.stack(meanings)[own]),
+            theme=self._meaning.expand(*cued.shape, -1),
         )
         return reader.planned(plan)
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 import torch
-from torch.nn.utils.rnn import pad_sequence
 
-from engine.writing.beam import NEVER, Bar, Beam, Slot, best_varied, padded
+from engine.writing.beam import NEVER, Bar, Beam, Slot, padded
+from engine.writing.effort import Shares
 from engine.writing.gains import Gains
 from engine.writing.leanings import Leanings
 from engine.writing.palette import Palette
@@ -14,14 +14,18 @@ from models.arrays import Floats
 from models.reader import State
 from models.tokens import LINE_END, PAUSE
 
-PROPOSALS = 10  # words tried before each row
+PROPOSALS = 8  # words tried before each row
 
 
 class Search:
-    def __init__(self, writer: Writer, palette: Palette, taste: Taste, leanings: Leanings, slots: list[Slot]) -> None:
+    def __init__(
+        self, writer: Writer, palette: Palette, taste: Taste, leanings: Leanings, slots: list[Slot], shares: Shares
+    ) -> None:
         self._writer, self._palette, self._taste, self._leanings, self._slots = writer, palette, taste, leanings, slots
+        self._shares, self._effort = shares, shares.effort
+        self._ends_on_cue = np.array([slot.ends_on_cue for slot in slots])
         self._gains = Gains(palette, taste, leanings, writer.pack, slots)
-        self._plans = pad_sequence([slot.plans for slot in slots], batch_first=True)
+        self._plans = torch.stack([slot.plans for slot in slots])
         self._cues = padded([(*slot.cue, -1) for slot in slots])
         self._cue_syllables = (palette.syllables[self._cues] * (self._cues >= 0))[:, ::-1].cumsum(1)[:, ::-1]
 
@@ -32,7 +36,7 @@ class Search:
         worth: Floats = beam.merit + beam.promise + credit
         return worth
 
-    def endings(self, width: int, each: int) -> Beam:
+    def endings(self, each: int) -> Beam:
         """The last few words of lines, at most `each` rows for one slot and last word."""
         slots, count = self._slots, len(self._slots)
         none, nothing = np.zeros(count, np.int64), np.zeros(count, np.float32)
@@ -49,17 +53,18 @@ class Search:
             state=State.joined([slot.state for slot in slots]),
         )
         for _ in range(self._taste.ending_words):
-            beam = self._advance(beam, width, each)
+            beam = self._advance(beam, self._effort.endings, each)
         return beam
 
-    def finish(self, beam: Beam, effort: Taste) -> list[Bar]:
+    def finish(self, beam: Beam) -> list[Bar]:
         """Whole lines, the best first. Each may come out a syllable shorter or longer than planned."""
         found: list[tuple[float, Bar]] = []
+        effort, lanes = self._effort, self._shares.lane
         stretch = np.tile([-1, 0, 1], len(beam.slot))
         beam = beam.rows(np.arange(len(beam.slot)).repeat(3))
         beam = beam._replace(length=beam.length + stretch)
         beam = beam.rows(np.flatnonzero(beam.said + self._cue_syllables[beam.slot, beam.cue_said] <= beam.length))
-        best = -NEVER
+        best_found = np.full(lanes.max() + 1, -NEVER)
         while len(beam.slot):
             done, worth = beam.said == beam.length, self.worth(beam)
             merit = beam.merit + self._taste.syllable_credit * beam.said
@@ -68,8 +73,11 @@ class Search:
                     beam.slot[row], tuple(beam.words[row].tolist()), merit[row], beam.promise[row], beam.state[[row]]
                 )
                 found.append((worth[row], bar))
-                best = max(best, worth[row])
-            hopeful = ~done & (worth > max(best, worth.max()) - effort.hopeless)
+            lane = lanes[beam.slot]
+            np.maximum.at(best_found, lane[done], worth[done])
+            best = best_found.copy()
+            np.maximum.at(best, lane, worth)
+            hopeful = ~done & (worth > best[lane] - effort.hopeless)
             beam = self._advance(beam.rows(np.flatnonzero(hopeful)), effort.beam, effort.alike)
         return [bar for _, bar in sorted(found, key=lambda entry: -entry[0])]
 
@@ -86,13 +94,15 @@ class Search:
 
         cue = self._cues[beam.slot, beam.cue_said]
         room = left - self._cue_syllables[beam.slot, beam.cue_said]
-        count = min(max(PROPOSALS, 2 * width // rows), palette.size)
+        count = min(max(PROPOSALS, 2 * width * self._shares.total // rows), palette.size)
         tried = self._gains.steering(beam, room).add_(chances).topk(count, sorted=False).indices.numpy()
         words = np.column_stack([tried, cue.clip(min=0)])  # the cue is always tried
         tokens, syllables = palette.tokens[words], palette.syllables[words]
         is_cue = np.arange(count + 1) == count
         mid_cue = (beam.cue_said > 0) & (cue >= 0)
         unfit = (words == cue[:, None]) | mid_cue[:, None] | (syllables > room[:, None]) | (words < PAUSE)
+        if not steps:
+            unfit |= self._ends_on_cue[beam.slot, None]
         relevance = np.maximum(self._leanings.relevance[words], beam.relevance[:, None])
         gain, rhyming = self._gains.for_rhyme(beam, words)
         gain += np.take_along_axis(chances.numpy(), tokens, 1) + relevance
@@ -113,6 +123,6 @@ class Search:
             state=State(memory, parent, tokens.ravel()),
         )
         family = grown.slot * len(palette.words) + (beam.words[parent, 0] if steps else words.ravel())
-        kept = best_varied(self.worth(grown), family, width, each)
+        kept = self._shares.best(self.worth(grown), grown.slot, family, width, each)
         grown = grown.rows(kept)
         return grown._replace(words=np.hstack([beam.words[parent[kept]], grown.words]))

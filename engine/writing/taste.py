@@ -1,7 +1,8 @@
-"""What the search values and how hard it looks. Rewards and costs are in nats, like the models' surprise."""
+"""What the search values. Rewards and costs are in nats, like the models' surprise."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+
+from engine.writing.effort import Effort
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Taste:
     answer_theme: float = 0.6  # the share of that for a line that answers a rhyme
     repeat_cost: float = 4.0  # for a content word that the verse has used
     opener_cost: float = 1.5  # for opening as an earlier line did
+    same_move_cost: float = 10.0  # for two couplets of one run
     focus: float = 1.65  # how much louder the networks hear the theme than they did in training
     drift: float = 0.5  # how far the seed turns the theme towards one of its neighbours
     whim: float = 0.2  # the seed's liking for each word
@@ -35,34 +37,15 @@ class Taste:
     habit_share: float = 1.0
     ending_habit_share: float = 2.0
     phrase_reward: float = 2.3  # for each word that begins a run which the house has written
+    heard_cost: float = 1.0  # for each that begins a run which the audience has just heard
+    heard_ending_cost: float = 2.0
 
-    # Effort
-    hopeless: float = 6.0  # how far behind the best a part-written line is dropped
-    endings: int = 24
-    pairs: int = 18
-    beam: int = 14
-    alike: int = 7  # rows of the beam that may share a draft and a last word
-    shortlist: int = 12
-    drafts: int = 4
-    moves: int = 3  # that a couplet chooses among
-    key_effort: float = 1.8  # few lines have room for a given word, so the search looks wider for one
-
-    def for_a_key(self) -> Self:
-        endings, pairs, beam, shortlist = (
-            round(self.key_effort * width) for width in (self.endings, self.pairs, self.beam, self.shortlist)
-        )
-        return replace(self, endings=endings, pairs=pairs, beam=beam, shortlist=shortlist)
-
-    def spread_out(self) -> Self:
-        """For a second try, when the picker has dropped every line on the few endings that the first one kept."""
-        return replace(self, endings=2 * self.endings, beam=2 * self.beam, alike=2, hopeless=3 * self.hopeless)
+    effort: Effort = field(default_factory=Effort)
 
 
 _TIGHT = Taste()
 TASTES = {
-    "loose": replace(
-        _TIGHT, depth_rewards=(0.0, 1.0, 0.5), inner_reward=0.0, hopeless=8.0, endings=40, pairs=28, beam=24, alike=8
-    ),
+    "loose": replace(_TIGHT, depth_rewards=(0.0, 1.0, 0.5), inner_reward=0.0, effort=Effort()),
     "tight": _TIGHT,
     "dense": replace(
         _TIGHT,
@@ -77,12 +60,18 @@ TASTES = {
         habit_share=4.0,  # few phrases rhyme this deep, so they wear out faster
         ending_habit_share=4.0,
         phrase_reward=1.0,
-        hopeless=10.0,
-        endings=80,
-        pairs=48,
-        beam=24,
-        shortlist=16,
-        drafts=6,
-        key_effort=1.2,
+        effort=Effort(
+            hopeless=10.0,
+            endings=80,
+            pairs=48,
+            openings=24,
+            beam=24,
+            shortlist=16,
+            drafts=6,
+            answer_endings=80,
+            answer_beam=24,
+            answer_shortlist=16,
+            for_a_key=1.2,
+        ),
     ),
 }

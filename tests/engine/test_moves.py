@@ -7,7 +7,7 @@ from safetensors.numpy import load_file, save_file
 from engine.request import VerseRequest
 from engine.verse import write_verse
 from engine.writing.moves import offered_moves
-from engine.writing.picker import Picker
+from engine.writing.stretches import assembled
 from engine.writing.writers import Writer
 from models.manifest import PACKS, read_manifest
 from models.pack import Pack
@@ -16,8 +16,8 @@ from models.tokens import Move
 
 @pytest.mark.parametrize("seed", range(20))
 def test_the_moves_on_offer_differ_and_fit_and_none_was_just_made(seed):
-    made = [move for move in (Move.LIKE, Move.YOU, Move.DARE) for _ in range(2)]
-    offered = offered_moves(made, set(Move) - {Move.THEN}, 8, 4, np.random.default_rng(seed))
+    made = [move for move in (Move.YOU, Move.DOUBT) for _ in range(2)]
+    offered = offered_moves(made, set(Move) - {Move.THEN}, [4, 6], 8, 4, np.random.default_rng(seed))
     assert len(set(offered) - {*made, Move.THEN, Move.NONE}) == 4
 
 
@@ -31,10 +31,12 @@ def test_the_moves_on_offer_differ_and_fit_and_none_was_just_made(seed):
     ],
 )
 def test_both_lines_of_a_couplet_make_its_move_and_other_lines_none(monkeypatch, fields, couplets):
-    picked, pick = [], Picker.best
-    monkeypatch.setattr(Picker, "best", lambda *given: picked.append(pick(*given)) or picked[-1])
+    verses = []
+    monkeypatch.setattr(
+        "engine.writing.planner.assembled", lambda *given: verses.append(assembled(*given)) or verses[-1]
+    )
     write_verse(VerseRequest(seed=1, **fields))
-    moves = picked[-1][0].moves
+    moves = verses[-1].moves
     assert np.flatnonzero(moves).tolist() == [bar + line for bar in couplets for line in (0, 1)]
     assert all(moves[bar] == moves[bar + 1] for bar in couplets)
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -9,6 +10,7 @@ from engine.verse import write_rebuttal, write_verse
 from engine.writing.palette import palette_of
 from engine.writing.picker import Picker
 from engine.writing.scheme import places
+from engine.writing.taste import TASTES
 from models.language import get_language, is_han
 from models.pack import load_pack
 from models.rhyme import end_rhyme
@@ -67,6 +69,23 @@ def test_the_seed_decides_the_verse():
     write(theme="something else", seed=5)
     assert write(theme="zzyzx rivers") == first
     assert write(theme="zzyzx rivers", seed=2) != first
+
+
+@pytest.mark.parametrize(
+    "fields", [{"theme": "rivers"}, {"theme": "廣州"}, {"theme": "rivers", "writer": "flow"}, {"theme": "Qwortle"}]
+)
+def test_no_line_that_was_heard_is_said_again_even_at_no_cost(monkeypatch, fields):
+    monkeypatch.setitem(TASTES, "tight", replace(TASTES["tight"], heard_cost=0.0, heard_ending_cost=0.0))
+    first = write(**fields)
+    assert set(first).isdisjoint(write(**fields, heard=[*first, "", "🔥"]))
+
+
+def test_a_line_that_was_heard_is_not_just_reworded():
+    def phrases(lines):
+        return {tuple(words[at : at + 6]) for words in map(str.split, lines) for at in range(len(words) - 5)}
+
+    first = write(theme="rivers", bars=8)
+    assert phrases(first).isdisjoint(phrases(write(theme="rivers", bars=8, heard=first)))
 
 
 def test_dense_rhymes_deeper_than_loose():
@@ -161,9 +180,9 @@ def test_a_rebuttal_repeats_nothing_unclean():
 def test_a_wider_search_is_tried_before_the_rhyme_is_relaxed(monkeypatch):
     asked, shortlist = [], Picker.shortlist
 
-    def dropping_the_first_answers(picker, drafts, bars, place, relaxed, count):
+    def dropping_the_first_answers(picker, drafts, bars, place, relaxed, shares):
         asked.append(relaxed)
-        return [] if len(asked) == 2 else shortlist(picker, drafts, bars, place, relaxed, count)
+        return [] if len(asked) == 2 else shortlist(picker, drafts, bars, place, relaxed, shares)
 
     monkeypatch.setattr(Picker, "shortlist", dropping_the_first_answers)
     assert rhyme_depth(*write(bars=2))

@@ -69,17 +69,21 @@ def speed(options):
 
 def variety(options):
     language, subjects = options.language, themes(options.language)
-    twice = []
-    for theme in subjects[:3]:
-        lines = [line for verse in write(language, [theme] * 20) for line in verse["lines"]]
-        twice.append(1 - len(set(lines)) / len(lines))
+
+    def twice(theme, **fields):
+        lines = [line for verse in write(language, [theme] * 20, **fields) for line in verse["lines"]]
+        return round(1 - len(set(lines)) / len(lines), 3)
+
     verses, phrases = write(language, subjects * 2), Counter()
     for verse in verses:
         lines = [re.findall(r"[a-z']+|\w", line.lower()) for line in verse["lines"]]
         runs = (zip(*(line[skip:] for skip in range(PHRASE[language])), strict=False) for line in lines)
         phrases.update({" ".join(run) for line in runs for run in line})
-    commonest = {phrase: round(count / len(verses), 3) for phrase, count in phrases.most_common(5)}
-    return {"lines_twice": max(twice), "commonest_phrases": commonest}
+    return {
+        "lines_twice": max(twice(theme, seed=None) for theme in subjects[:3]),
+        "lines_twice_with_seeds": max(map(twice, subjects[:3])),
+        "commonest_phrases": {text: round(count / len(verses), 3) for text, count in phrases.most_common(5)},
+    }
 
 
 def clean(options):

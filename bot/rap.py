@@ -1,13 +1,13 @@
 """/rap and its Again button."""
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Self, get_args
 
 import discord
 from discord import app_commands
 from discord.utils import utcnow
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -25,7 +25,18 @@ from bot.styles import StyleName, complete_style
 from bot.text import plain
 from bot.tree import choices, usable_anywhere
 from engine.jobs import Verse, VerseJob
-from engine.request import MAX_BARS, MAX_OPENING, MAX_THEME, MIN_BARS, Rhyme, Writer, style_language
+from engine.request import (
+    DEFAULT_BARS,
+    MAX_BARS,
+    MAX_HEARD,
+    MAX_OPENING,
+    MAX_THEME,
+    MIN_BARS,
+    Rhyme,
+    VerseRequest,
+    Writer,
+    style_language,
+)
 from models.language import LanguageCode
 
 KEPT_FOR = timedelta(days=30)
@@ -36,7 +47,7 @@ _REPEATED_OPTIONS = {"theme", "opening", "language", "bars", "scheme", "rhyme", 
 
 
 class PastRequest(Table):
-    """What an Again button asks for."""
+    """What an Again button asks for, and the lines that the next verses keep away from."""
 
     __tablename__ = "past_requests"
 
@@ -44,6 +55,24 @@ class PastRequest(Table):
     guild_id: Mapped[int | None] = mapped_column(index=True)
     user_id: Mapped[int | None] = mapped_column(index=True)
     options: Mapped[dict[str, Any]]
+    lines: Mapped[list[str] | None]
+    placed_at: Mapped[datetime | None]
+
+
+async def _with_lines_heard(interaction: discord.Interaction[Sixteen], request: VerseRequest) -> VerseRequest:
+    """Those of the server's latest verses, or outside a server the member's own."""
+    server = server_of(interaction)
+    past = select(PastRequest.lines).where(
+        PastRequest.guild_id == server,
+        PastRequest.placed_at.is_not(None),
+        PastRequest.options["language"].as_string() == request.language,
+    )
+    past = past if server else past.where(PastRequest.user_id == interaction.user.id)
+    async with interaction.client.store.begin() as session:
+        verses = list(
+            await session.scalars(past.order_by(PastRequest.placed_at.desc()).limit(MAX_HEARD // DEFAULT_BARS))
+        )
+    return request.having_heard([line for verse in reversed(verses) for line in verse or ()])
 
 
 async def _order_verse(interaction: discord.Interaction[Sixteen], options: dict[str, Any]) -> None:
@@ -53,6 +82,7 @@ async def _order_verse(interaction: discord.Interaction[Sixteen], options: dict[
         options = options | {"language": style_language(interaction.client.styles, style, options.get("language"))}
     request = rules.verse_request(locale, **options)
     rulebook.take_turn(interaction, rules)
+    request = await _with_lines_heard(interaction, request)
     title = request.theme if request.theme and rules.allows(request.theme) else ""
     job = VerseJob(request=request, title=title, blocked_words=rules.blocked_words, card=may_attach(interaction))
     await order_reply(interaction, "rap", job)
@@ -119,6 +149,8 @@ class Rap(Feature):
                     guild_id=order.guild_id,
                     user_id=order.user_id,
                     options=job.request.model_dump(include=_REPEATED_OPTIONS),
+                    lines=job.request.own_lines(verse.lines),
+                    placed_at=order.placed_at,
                 )
                 .on_conflict_do_nothing()
             )

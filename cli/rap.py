@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import defaultdict
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -43,9 +44,15 @@ def rap(
         **{"style": style, "opening": opening, "explicit": explicit, "script": script, "seed": seed},
     }
     if batch is not None:
+        heard: defaultdict[tuple[str | None, str], list[str]] = defaultdict(list)
         for row in filter(bytes.strip, batch):
             try:
-                answer = _timed(_request(options | _fields(row)), cores)
+                request = _request(options | _fields(row))
+                earlier = heard[request.theme, request.language]
+                # A seed asks for one verse, whatever came before it.
+                is_free = request.model_fields_set.isdisjoint(("seed", "heard"))
+                answer = _timed(request.having_heard(earlier) if is_free else request, cores)
+                earlier += request.own_lines(answer["lines"])
             except Refusal as refusal:
                 answer = {"error": str(refusal)}
             typer.echo(json.dumps(answer, ensure_ascii=False))

@@ -126,7 +126,7 @@ class Daily(Feature):
     async def off(self, interaction: discord.Interaction[Sixteen], channel: discord.TextChannel | None = None) -> None:
         async with self.bot.store.begin() as session:
             schedule = await _meant_schedule(session, interaction, channel)
-            schedule.pause, schedule.draft, schedule.themes = "off", None, []
+            schedule.pause, schedule.draft, schedule.themes, schedule.heard = "off", None, [], None
         await whisper(interaction, say(locale_of(interaction), "daily.stopped", channel=schedule.channel_id))
 
     @Feature.listener()

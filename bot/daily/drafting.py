@@ -41,6 +41,7 @@ async def offer_draft(session: AsyncSession, schedule: Schedule, job: VerseJob, 
     """Keep the verse as the next post, unless there is one or the schedule has changed since it was ordered."""
     if schedule.draft is None and brief(job) == brief(await next_job(session, schedule)):
         schedule.draft, schedule.draft_brief = draft_text(job, verse), brief(job)
+        schedule.heard = [*job.request.heard, *verse.lines]
         if schedule.due_at <= utcnow():
             await set_timer(session, POST_TIMER, schedule.channel_id, utcnow())
 

@@ -51,6 +51,8 @@ class Schedule(Table):
     draft: Mapped[str | None]
     """The next post, written ahead."""
     draft_brief: Mapped[str | None]
+    heard: Mapped[list[str] | None]
+    """The lines of the latest drafts, which the next keeps away from."""
     rejected_drafts: Mapped[int]
     write_after: Mapped[datetime]
 
@@ -84,9 +86,11 @@ async def next_job(session: AsyncSession, schedule: Schedule) -> VerseJob:
         request = rules.verse_request(schedule.locale, theme=theme if usable else None, **options)
     except (Objection, Refusal):
         request = rules.verse_request(schedule.locale, **options)
-    return VerseJob(request=request, blocked_words=rules.blocked_words, best_of=BEST_OF)
+    return VerseJob(
+        request=request.having_heard(schedule.heard or ()), blocked_words=rules.blocked_words, best_of=BEST_OF
+    )
 
 
 def brief(job: VerseJob) -> str:
     """Everything that a draft depends on. A draft is stale once the schedule's next job has another brief."""
-    return job.model_dump_json(exclude={"request": {"seed"}})
+    return job.model_dump_json(exclude={"request": {"seed", "heard"}})

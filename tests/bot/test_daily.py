@@ -89,6 +89,15 @@ async def test_set_says_when_and_the_verse_is_the_best_of_several_written_ahead(
     assert stage.discord.posts()[0]["content"].startswith("**每日说唱**")
 
 
+async def test_a_daily_verse_keeps_away_from_the_lines_of_the_last_ones(stage, run_until):
+    await schedule(stage, "13:00", themes="tea")
+
+    await run_until(january(5, 14))
+
+    posted = [line for post in stage.discord.posts() for line in post["content"].splitlines()[1:]]
+    assert len(posted) == 16 and list(stage.desk.done[-1].request.heard) == posted
+
+
 async def test_the_preview_is_the_next_post(stage, run_until):
     await stage.admin("daily set", {"channel": CHANNEL, "time": "13:00", "timezone": "UTC"})
 

@@ -33,8 +33,21 @@ async def test_again_repeats_the_request_with_a_new_seed_after_a_restart(club, d
 
     before, after = (job.request for job in desk.done)
     assert before.seed != after.seed
-    assert before.model_dump(exclude={"seed"}) == after.model_dump(exclude={"seed"})
+    assert before.model_dump(exclude={"seed", "heard"}) == after.model_dump(exclude={"seed", "heard"})
+    assert list(after.heard) == first.response.content.splitlines()[2:]
     assert again.response.id != first.response.id and "rain in en" in again.response.content
+
+
+async def test_a_verse_is_told_only_of_lines_that_its_own_audience_heard(stage):
+    stranger = IN_A_DM | {"user": user("77")}
+    for theme, place in [("tea", {}), ("茶", {}), ("secret", IN_A_DM), ("elsewhere", {"guild_id": "42"})]:
+        await stage.slash("rap", {"theme": theme}, **place)
+
+    for place in ({}, IN_A_DM, stranger):
+        await stage.slash("rap", **place)
+
+    heard = [{line.split()[0] for line in job.request.heard} for job in stage.desk.done[4:]]
+    assert heard == [{"tea"}, {"secret"}, set()]
 
 
 async def test_again_says_so_when_the_request_has_expired(club):

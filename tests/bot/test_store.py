@@ -5,9 +5,10 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import select
+from sqlalchemy import select, text
 
 from bot.privacy import Server
+from bot.rap import PastRequest
 from bot.store import database
 from bot.store.database import back_up, open_store
 from bot.store.table import Table
@@ -52,6 +53,19 @@ async def test_an_upgrade_keeps_a_copy_and_the_old_release_refuses_the_result(tm
         async with open_store(settings):
             pass
     assert file.read_bytes() == before
+
+
+async def test_a_request_stored_before_lines_were_kept_still_opens(tmp_path, monkeypatch):
+    settings = Settings(data_dir=tmp_path)
+    scripts = shutil.copytree(database.MIGRATIONS, tmp_path / "old", ignore=shutil.ignore_patterns("000[5-9]*"))
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(database, "MIGRATIONS", scripts)
+        async with open_store(settings) as store, store.begin() as session:
+            await session.execute(text("""INSERT INTO past_requests VALUES ('a', 1, 2, '{"theme": "tea"}')"""))
+
+    async with open_store(settings) as store, store.begin() as session:
+        past = await session.get(PastRequest, "a")
+    assert (past.guild_id, past.user_id, past.options, past.lines) == (1, 2, {"theme": "tea"}, None)
 
 
 async def test_a_backup_of_a_running_bot_restores(tmp_path):

@@ -31,6 +31,20 @@ def test_a_batch_answers_every_row_in_order():
     assert "2 to 32" in answers[3]["error"] and "topic" in answers[4]["error"] and "UTF-8" in answers[6]["error"]
 
 
+def test_a_batch_repeats_no_line_on_a_theme_and_each_answer_can_be_asked_for_again():
+    def answers(rows):
+        return list(map(json.loads, rap("--batch", "-", stdin="\n".join(map(json.dumps, rows)))))
+
+    row = {"theme": "tea", "bars": 2}
+    *free, seeded, other = answers([row] * 4 + [row | {"seed": 1}, row | {"theme": "rain"}])
+    lines = [line for answer in free for line in answer["lines"]]
+
+    assert len(set(lines)) == 8 and free[-1]["heard"] == lines[:6]
+    assert seeded["heard"] == other["heard"] == []
+    fields = {name: value for name, value in free[-1].items() if name not in ("lines", "ms")}
+    assert answers([fields])[0]["lines"] == free[-1]["lines"]
+
+
 @pytest.mark.parametrize(("option", "says"), [("--style=../x", "style's name"), ("--writer=x", "writers are")])
 def test_a_refusal_is_one_sentence(monkeypatch, option, says):
     monkeypatch.setattr("sys.argv", ["sixteen", "rap", option])

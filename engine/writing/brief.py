@@ -18,6 +18,8 @@ from models.vocabulary import pieces
 MOST_KEYS = 3
 LONGEST_PHRASE = 5  # syllables that are kept together, as in "purple llama"
 LONGEST_KEY = 14  # syllables; no line has room for more
+_SHOUT_OUT = "friend, 朋友"  # what a name alone is about; each pack knows one of the words
+_WARM_MOVES = tuple(set(Move) - {Move.YOU, Move.DARE})  # those two would make the person a rival
 _RUNS = re.compile(rf"[{HAN}]+|https?://\S+|<[^>]*>|[A-Za-z']+(?: [A-Za-z']+)*")
 
 
@@ -65,7 +67,10 @@ def read_brief(theme: str, pack: Pack, is_unfit: Callable[[str], bool]) -> Brief
     phrases.sort(key=lambda phrase: -max(map(weight, phrase)))
     keys = [_key(list(phrase), text, pack) for phrase in dict.fromkeys(map(tuple, phrases))][:MOST_KEYS]
     names = "".join(key[0].word for key in keys if key[0].stand_in == NAME)
-    return Brief(themes.vector([word for word in parted if word not in names]), keys)
+    meaning = themes.vector([word for word in parted if word not in names])
+    if names and not meaning.any():
+        return Brief(themes.vector(pack.language.tokenise(_SHOUT_OUT)), keys, moves=_WARM_MOVES)
+    return Brief(meaning, keys)
 
 
 def _key(phrase: list[str], typed: str, pack: Pack) -> list[KeyWord]:

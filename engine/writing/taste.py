@@ -25,7 +25,7 @@ class Taste:
     answer_theme: float = 0.6  # the share of that for a line that answers a rhyme
     repeat_cost: float = 4.0  # for a content word that the verse has used
     opener_cost: float = 1.5  # for opening as an earlier line did
-    same_move_cost: float = 10.0  # for two couplets of one run
+    same_move_cost: float = 25.0  # for two couplets of one run
     focus: float = 1.65  # how much louder the networks hear the theme than they did in training
     drift: float = 0.5  # how far the seed turns the theme towards one of its neighbours
     whim: float = 0.2  # the seed's liking for each word

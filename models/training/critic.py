@@ -12,7 +12,7 @@ from torch.nn import functional
 from models.lstm import Critic
 from models.tokens import Voice
 from models.training.pair import DIRECTIONS, Pair
-from models.training.passages import Passages
+from models.training.passages import COUPLET, Passages
 from models.training.recipe import Recipe, read_recipe
 
 MERITS = torch.tensor([0.0, 0.12, 0.8, 1.0])  # what each grade is worth
@@ -22,7 +22,7 @@ RATE, WEIGHT_DECAY = 2e-3, 0.3
 
 
 class Heard(NamedTuple):
-    """Graded lines as one network read them, a row each."""
+    """Graded lines as one network read them, a couplet at a time; a row for each line."""
 
     features: list[Tensor]  # [tokens, hidden + embedding]
     nats: Tensor
@@ -33,8 +33,9 @@ class Heard(NamedTuple):
 def hear(pair: Pair, direction: str, passages: Passages, held_out: bool) -> Heard:
     features: list[Tensor] = []
     nats, grades = [], []
-    for first_lines in torch.split(passages.first_lines(Voice.HOUSE, held_out, graded=True), 32):
-        batch = passages.batch(first_lines, direction == "backward", training=False)
+    couplets = passages.couplets(passages.first_lines(Voice.HOUSE, held_out, graded=True)).unique()
+    for first_lines in torch.split(couplets, LINES):
+        batch = passages.batch(first_lines, direction == "backward", training=False, span=COUPLET)
         read, surprise = pair.go_through(direction, batch, torch.ones_like(batch.lines, dtype=torch.bool))
         lines, lengths = torch.unique_consecutive(batch.lines, return_counts=True)
         features += torch.split(read.bfloat16(), lengths.tolist())

@@ -13,9 +13,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.tokens import Voice
+from models.tokens import PASSAGE_LINES, Voice
 from models.training.pair import DIRECTIONS, Pair, held_out_figures
-from models.training.passages import Passages
+from models.training.passages import COUPLET, Passages
 from models.training.recipe import Recipe, read_recipe
 
 CHECKPOINTS = 6
@@ -93,9 +93,11 @@ def fit(
     while len(curve) < CHECKPOINTS:
         progress = min(1.0, max((time.monotonic() - began) / (60 * minutes), step / steps))
         tell(progress)
-        first_lines = diet.draw(progress)
+        first_lines, span = diet.draw(progress), PASSAGE_LINES
+        if step % 2:  # the search writes couplets side by side, each with nothing before it
+            first_lines, span = passages.couplets(first_lines), COUPLET
         for direction in DIRECTIONS:
-            nats, praise, deserved = pair.read(direction, passages, first_lines)
+            nats, praise, deserved = pair.read(direction, passages, first_lines, span)
             loss = (nats.sum() + CRITIC_WEIGHT * (praise - deserved).square().sum()) / (len(nats) + len(praise))
             torch.autograd.backward(scaler.scale(loss))
         for stepper in steppers:

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from models.int8 import dequantised, quantised
 from models.lstm import Network
-from models.tokens import UNGRADED, Voice
+from models.tokens import PASSAGE_LINES, UNGRADED, Voice
 from models.training.passages import Batch, Passages
 from models.training.recipe import Recipe
 
@@ -56,8 +56,9 @@ class Pair(nn.Module):
         # Out here it stays in 16 bits, which is three times as fast on a CPU.
         return features, functional.cross_entropy(logits, batch.targets[scored], reduction="none").float()
 
-    def read(self, direction: str, passages: Passages, first_lines: Tensor) -> Outcome:
-        network, batch = self.network(direction), passages.batch(first_lines, direction == "backward", self.training)
+    def read(self, direction: str, passages: Passages, first_lines: Tensor, span: int = PASSAGE_LINES) -> Outcome:
+        network = self.network(direction)
+        batch = passages.batch(first_lines, direction == "backward", self.training, span)
         graded = passages.grade[batch.lines] != UNGRADED
         features, nats = self.go_through(direction, batch, ~graded)
         lines, line = torch.unique_consecutive(batch.lines[graded], return_inverse=True)

@@ -11,6 +11,7 @@ from torch.nn import functional
 from models.lstm import Inputs, Plan
 from models.tokens import LINE_END, MARKERS, NAME, PASSAGE_LINES, THING, UNGRADED, VERSE_END, Voice
 
+COUPLET = 2  # lines
 LONGEST_LINE = 20  # tokens
 PASSAGE_STEPS = 96
 CUED_LINES = 0.15
@@ -60,9 +61,15 @@ class Passages:
         chosen = (self.voice == voice) & (self.held_out == held_out) & ((self.grade != UNGRADED) == graded)
         return (self.starts & chosen).nonzero()[:, 0]
 
-    def batch(self, first_lines: Tensor, backward: bool, training: bool) -> Batch:
+    def couplets(self, first_lines: Tensor) -> Tensor:
+        """The first line of each couplet in these passages. A short passage fills its share with its first again."""
+        first = first_lines[:, None]
+        lines = (first + self.slots[:PASSAGE_LINES:COUPLET]).clamp(max=len(self.length) - 1)
+        return lines.where(self.song[lines] == self.song[first], first).flatten()
+
+    def batch(self, first_lines: Tensor, backward: bool, training: bool, span: int = PASSAGE_LINES) -> Batch:
         """Without `training` there are no cues and no theme drawn from the text, which would give words away."""
-        lines = (first_lines[:, None] + self.slots[:PASSAGE_LINES]).clamp(max=len(self.length) - 1)
+        lines = (first_lines[:, None] + self.slots[:span]).clamp(max=len(self.length) - 1)
         length = self.length[lines][..., None]
         present = (self.song[lines] == self.song[first_lines, None])[..., None] & (self.slots <= length)
         order = torch.where((self.slots < length) & backward, length - 1 - self.slots, self.slots)
@@ -100,7 +107,7 @@ class Passages:
         )
         if training:
             move = move * (self._chance(first_lines[:, None]) >= MOVES_HIDDEN)
-        theme = theme[:, None].expand(-1, length_read, -1)
+        theme = theme[:, None].expand(-1, steps.shape[1], -1)
         given = Inputs(
             word=functional.pad(targets, (1, -1), value=VERSE_END),
             syllables_left=packed(syllables.flip(2).cumsum(2).flip(2)),

@@ -6,11 +6,12 @@ from safetensors.numpy import load_file, save_file
 
 from engine.request import VerseRequest
 from engine.verse import write_verse
+from engine.writing.brief import read_brief
 from engine.writing.moves import offered_moves
 from engine.writing.stretches import assembled
 from engine.writing.writers import Writer
 from models.manifest import PACKS, read_manifest
-from models.pack import Pack
+from models.pack import Pack, load_pack
 from models.tokens import Move
 
 
@@ -46,6 +47,13 @@ def test_a_couplet_opens_as_its_move_asks(monkeypatch, move, openers):
     monkeypatch.setattr("engine.writing.planner.offered_moves", lambda *_: [move])
     firsts = [write_verse(VerseRequest(bars=2, seed=seed))[0].split()[0] for seed in range(6)]
     assert sum(first in openers for first in firsts) >= 4
+
+
+@pytest.mark.parametrize(("code", "name"), [("en", "Priya"), ("zh", "李思源")])
+def test_a_name_alone_is_a_friend_and_no_rival(code, name):
+    brief, other = (read_brief(theme, load_pack(code), lambda text: False) for theme in (name, f"{name}, chess"))
+    assert brief.meaning @ read_brief("friend", load_pack(code), lambda text: False).meaning > 0.8
+    assert Move.YOU in set(other.moves) - set(brief.moves)
 
 
 def test_a_pack_of_format_1_writes_as_a_new_one_does_without_moves_or_phrases(tmp_path, monkeypatch):

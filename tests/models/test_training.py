@@ -58,6 +58,14 @@ def test_a_passage_is_read_last_word_first_with_its_plan(prepared):
     assert given.plan.move[0, : len(wanted)].tolist() == [Move.WHEN] * 13 + [Move.NONE] * (len(wanted) - 13)
 
 
+def test_a_couplet_is_read_alone_and_none_runs_into_the_next_verse(prepared):
+    passages = Passages(prepared / "passages.npz", torch.device("cpu"))
+    couplets = passages.couplets(passages.first_lines(Voice.HOUSE, False)[:1])
+    given, _, _, lines = passages.batch(couplets[1:2], backward=True, training=False, span=2)
+    assert couplets.tolist() == [0, 2, 0, 0]
+    assert (given.word[0, 0], lines.unique().tolist()) == (VERSE_END, [2, 3])
+
+
 def test_a_cue_is_shown_until_it_is_said(prepared):
     torch.manual_seed(0)
     passages = Passages(prepared / "passages.npz", torch.device("cpu"))

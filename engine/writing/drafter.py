@@ -44,7 +44,7 @@ class Drafter(NamedTuple):
     def _grown(self, drafts: list[Draft], leanings: Leanings, line: int, relaxed: bool, effort: Effort) -> list[Draft]:
         place, shares = self.places[len(drafts[0].lines)], Shares(effort, drafts)
         search = self._search(drafts, leanings, line, relaxed, shares)
-        endings = search.endings(effort.alike_endings)
+        endings = search.endings()
         if place.sets_up and not relaxed:
             endings = self._answerable(search, endings, drafts, leanings, shares)
         bars = self.picker.shortlist(drafts, search.finish(endings), place, relaxed, shares)
@@ -82,13 +82,7 @@ class Drafter(NamedTuple):
         bar, effort = len(drafts[0].lines), shares.effort
         wait = next(later for later, place in enumerate(self.places) if place.partner == bar) - bar
         endings = endings.rows(
-            shares.best(
-                search.worth(endings),
-                endings.slot,
-                shares.families(endings.slot, endings.words[:, 0]),
-                effort.pairs,
-                effort.alike_pairs,
-            )
+            shares.best_endings(search.worth(endings), endings.slot, endings.words[:, 0], effort.pairs)
         )
         if not len(endings.slot):
             return endings
@@ -97,17 +91,9 @@ class Drafter(NamedTuple):
             drafts[slot]._replace(lines=[*drafts[slot].lines, *[tuple(words)] * wait], score=worth)
             for slot, words, worth in zip(endings.slot, endings.words.tolist(), worths, strict=True)
         ]
-        trial = self._search(sketches, leanings, None, False, Shares(effort, sketches))
-        answers = trial.endings(2)
+        trial = self._search(sketches, leanings, None, False, Shares(effort.answering(), sketches))
+        answers = trial.endings()
         both = np.full(len(sketches), -NEVER, np.float32)
         np.maximum.at(both, answers.slot, trial.worth(answers))
         endings = endings._replace(promise=endings.promise + both - worths)
-        return endings.rows(
-            shares.best(
-                both,
-                endings.slot,
-                shares.families(endings.slot, endings.words[:, 0]),
-                effort.openings,
-                effort.alike_pairs,
-            )
-        )
+        return endings.rows(shares.best_endings(both, endings.slot, endings.words[:, 0], effort.answerable))

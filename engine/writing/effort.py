@@ -11,36 +11,34 @@ from engine.writing.prompts import Draft
 from models.arrays import Floats, Ints
 from models.tokens import Move
 
+ALIKE = 2  # rows that may end on one word, outside the beam
+
 
 @dataclass(frozen=True)
 class Effort:
     """The widths are for one plain couplet."""
 
-    hopeless: float = 8.0  # nats behind the best at which a part-written line is dropped
-    endings: int = 56
+    hopeless: float = 7.0  # nats behind its move's best at which a part-written line is dropped
+    endings: int = 48
     pairs: int = 24  # of those, that an answer is tried for
-    openings: int = 14  # of those, that grow into lines
-    beam: int = 30
-    shortlist: int = 14  # finished lines that are read forwards
+    answerable: int = 14  # of those, that grow into lines
+    beam: int = 32
+    shortlist: int = 22  # finished lines that are read forwards
     drafts: int = 4  # first lines that get an answer
-    answer_endings: int = 24
-    answer_beam: int = 24
-    answer_shortlist: int = 12
-    alike: int = 8  # rows of the beam that may share a draft and a last word
-    alike_endings: int = 2
-    alike_pairs: int = 3
-    alike_lines: int = 2  # on the shortlist
-    alike_drafts: int = 2
-    moves: int = 4  # on offer, beyond one for each couplet
-    one_move: float = 1.2  # the most that a move may have of a couplet's rows
-    for_a_key: float = 1.3  # few lines have room for a given word, so the search looks wider for one
+    answer_endings: int = 22
+    answer_beam: int = 26
+    answer_shortlist: int = 14
+    alike: int = 7  # rows of the beam that may share a draft and a last word
+    moves: int = 5  # on offer, beyond one for each couplet
+    one_move: float = 0.5  # the most that a move may have of a couplet's rows
+    for_a_key: float = 1.4  # few lines have room for a given word, so the search looks wider for one
 
     def answering(self) -> Self:
         return replace(self, endings=self.answer_endings, beam=self.answer_beam, shortlist=self.answer_shortlist)
 
     def spread_out(self) -> Self:
         """For a second try, when the picker has dropped every line on the few endings that the first one kept."""
-        return replace(self, endings=2 * self.endings, beam=2 * self.beam, alike=2, hopeless=3 * self.hopeless)
+        return replace(self, endings=2 * self.endings, beam=2 * self.beam, alike=ALIKE, hopeless=3 * self.hopeless)
 
 
 class Shares:
@@ -58,11 +56,11 @@ class Shares:
         is_alone = np.array([len(set(self.lane[self._task == task])) == 1 for task in self._task])
         self._of_lane = np.where(is_alone, self._of_task, keyed * effort.one_move)
 
-    def families(self, draft: Ints, ending: Ints) -> Ints:
-        """Rows of one task that end on one word."""
-        return ending * len(self._task) + self._task[draft]
+    def best_endings(self, worth: Floats, draft: Ints, ending: Ints, width: int) -> Ints:
+        """A family is a task's rows that end on one word, whatever their drafts."""
+        return self.best(worth, draft, ending * len(self._task) + self._task[draft], width)
 
-    def best(self, worth: Floats, draft: Ints, family: Ints, width: int, each: int) -> Ints:
+    def best(self, worth: Floats, draft: Ints, family: Ints, width: int, each: int = ALIKE) -> Ints:
         """The places of the rows to keep, the best first, with at most `each` of one family."""
         order = np.argsort(-worth)[: (worth > -NEVER / 2).sum()]
         order = order[ranks(family[order]) < each]

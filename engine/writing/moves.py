@@ -40,12 +40,12 @@ def offered_moves(
     fitting: Collection[Move],
     starts: Sequence[int],
     bars: int,
-    count: int,
+    spare: int,
     chance: np.random.Generator,
 ) -> list[Move]:
-    """A few for the couplets at `starts` to choose among, given the move of each line so far."""
+    """One for each couplet at `starts` and some to spare, given the move of each line so far."""
     stages = [0 if start == 0 else 2 if start == bars - 2 else 1 for start in starts]
     odds = np.array(list(_ODDS.values()))[:, stages].sum(1) * [move in fitting for move in _ODDS]
     odds *= [JUST_MADE if move in made[-RESTED:] else 1 for move in _ODDS]
-    drawn = np.argsort(-odds / chance.exponential(size=len(odds)))[: min(count, np.count_nonzero(odds))]
+    drawn = np.argsort(-odds / chance.exponential(size=len(odds)))[: min(len(starts) + spare, np.count_nonzero(odds))]
     return [list(_ODDS)[at] for at in drawn]

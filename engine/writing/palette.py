@@ -14,7 +14,7 @@ from models.language import is_han
 from models.pack import Pack
 from models.rhyme_beats import SMALL_WORDS
 from models.rhyme_sounds import coda_similarity
-from models.tokens import MOST_SYLLABLES, PAUSE, THING
+from models.tokens import MOST_SYLLABLES, NAME, PAUSE, THING
 
 REACH = 6  # syllables of a word that can take part in a rhyme
 LOOK_AHEAD = 3  # syllables of a word that steer which words are tried
@@ -79,7 +79,7 @@ class Palette:
     def add(self, word: str, spelling: str | None = None, stand_in: int = THING) -> int:
         """The word's number. One that the palette lacks is added, and the models read it as `stand_in`."""
         token = self._pack.vocabulary.ids.get(word, self.size)
-        if PAUSE <= token < self.size and stand_in == THING:
+        if PAUSE <= token < self.size and stand_in != NAME:
             self.spellings[token] = spelling or self.spellings[token]
             return token
         language = self._pack.language

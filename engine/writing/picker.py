@@ -19,7 +19,7 @@ from models.rhyme import Rhyme, best_rhyme
 from models.rhyme_beats import endings_of
 from models.tokens import LINE_END
 
-HEARD_WORDS = 3  # of each ending
+RHYMING_WORDS = 3  # of each ending
 
 
 class Picker:
@@ -33,15 +33,7 @@ class Picker:
         heard: Heard,
     ) -> None:
         self._writer, self._palette, self._taste, self._prompts = writer, palette, taste, prompts
-        self._is_sayable = cache(
-            lambda line: (
-                not (
-                    writer.pack.fingerprints.repeats(text := palette.text(line))
-                    or is_unfit(text)
-                    or heard.holds(palette.said(line))
-                )
-            )
-        )
+        self._is_unfit, self._heard = is_unfit, heard
         self._endings = cache(lambda line: endings_of(palette.said(line), writer.pack.language))
         self._rhymes: dict[tuple[Line, Line], Rhyme] = {}
 
@@ -49,11 +41,11 @@ class Picker:
         """The best bars that are fit to post, new, and rhyme to the rhyme model's ear. They come the best first."""
         slots = np.array([bar.slot for bar in bars], np.int64)
         families = slots * len(self._palette.words) + np.array([bar.words[0] for bar in bars], np.int64)
-        standing, effort = -np.linspace(0, 1, len(bars), dtype=np.float32), shares.effort
+        standing = -np.linspace(0, 1, len(bars), dtype=np.float32)
         # Screening costs more than choosing, so only the chosen are screened, until all of them have passed.
         screened: dict[int, Bar | None] = {}
         while True:
-            chosen = shares.best(standing, slots, families, effort.shortlist, effort.alike_lines).tolist()
+            chosen = shares.best(standing, slots, families, shares.effort.shortlist).tolist()
             if screened.keys() >= set(chosen):
                 return [bar for at in chosen if (bar := screened[at])]
             for at in set(chosen) - screened.keys():
@@ -67,7 +59,12 @@ class Picker:
             if not rhyme.depth and not relaxed:
                 return None
             merit += self._taste.strength_reward * rhyme.strength
-        return bar._replace(merit=merit) if bar.words not in lines and self._is_sayable(bar.words) else None
+        if bar.words in lines or self._heard.holds(self._palette.said(bar.words)):
+            return None
+        text = self._palette.text(bar.words)
+        return (
+            None if self._writer.pack.fingerprints.repeats(text) or self._is_unfit(text) else bar._replace(merit=merit)
+        )
 
     def best(self, drafts: list[Draft], bars: list[Bar], shares: Shares | None) -> list[Draft]:
         """The best bars, each carried on as a draft one line longer. Without `shares`, all of them."""
@@ -88,9 +85,7 @@ class Picker:
         kept = np.arange(len(bars))
         if shares:
             slots, ends = np.array([(bar.slot, bar.words[0]) for bar in bars]).T
-            kept = shares.best(
-                scores + promises, slots, shares.families(slots, ends), shares.effort.drafts, shares.effort.alike_drafts
-            )
+            kept = shares.best_endings(scores + promises, slots, ends, shares.effort.drafts)
         return [
             parents[row]._replace(
                 lines=[*parents[row].lines, bars[row].words],
@@ -102,7 +97,7 @@ class Picker:
         ]
 
     def _rhyme(self, line: Line, partner: Line) -> Rhyme:
-        pair = line[:HEARD_WORDS], partner[:HEARD_WORDS]
+        pair = line[:RHYMING_WORDS], partner[:RHYMING_WORDS]
         if pair not in self._rhymes:
             self._rhymes[pair] = best_rhyme(*map(self._endings, pair))
         return self._rhymes[pair]

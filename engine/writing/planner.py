@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -129,17 +130,11 @@ class Planner:
                 draft.planning(draft.moves[-1] if opens_couplet(places, bar - 1) else Move.NONE) for draft in drafts
             ]
         best_of_each = {draft.task: draft for draft in reversed(drafts)}
+        offer = partial(offered_moves, bars=len(places), spare=self._taste.effort.moves, chance=self._chance)
         return [
             draft.planning(move)
             for task, draft in reversed(best_of_each.items())
-            for move in offered_moves(
-                draft.moves,
-                self._moves,
-                task.bars,
-                len(places),
-                len(task.bars) + self._taste.effort.moves,
-                self._chance,
-            )
+            for move in offer(draft.moves, self._moves, task.bars)
         ]
 
     def _next(self, drafts: list[Draft], leanings: Leanings, line: int) -> list[Draft]:

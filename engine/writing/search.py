@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from engine.writing.beam import NEVER, Bar, Beam, Slot, padded
-from engine.writing.effort import Shares
+from engine.writing.effort import ALIKE, Shares
 from engine.writing.gains import Gains
 from engine.writing.leanings import Leanings
 from engine.writing.palette import Palette
@@ -14,7 +14,7 @@ from models.arrays import Floats
 from models.reader import State
 from models.tokens import LINE_END, PAUSE
 
-PROPOSALS = 8  # words tried before each row
+PROPOSALS = 6  # words tried before each row
 
 
 class Search:
@@ -36,8 +36,8 @@ class Search:
         worth: Floats = beam.merit + beam.promise + credit
         return worth
 
-    def endings(self, each: int) -> Beam:
-        """The last few words of lines, at most `each` rows for one slot and last word."""
+    def endings(self) -> Beam:
+        """The last few words of lines."""
         slots, count = self._slots, len(self._slots)
         none, nothing = np.zeros(count, np.int64), np.zeros(count, np.float32)
         beam = Beam(
@@ -53,7 +53,7 @@ class Search:
             state=State.joined([slot.state for slot in slots]),
         )
         for _ in range(self._taste.ending_words):
-            beam = self._advance(beam, self._effort.endings, each)
+            beam = self._advance(beam, self._effort.endings, ALIKE)
         return beam
 
     def finish(self, beam: Beam) -> list[Bar]:

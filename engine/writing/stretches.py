@@ -30,20 +30,20 @@ def next_tasks(places: list[Place], start: int, cues: Mapping[int, Line], flip: 
 
 
 def task_for(bars: range, cues: Mapping[int, Line], flip: int | None) -> Task:
-    return Task(tuple(cues.get(bar, ()) for bar in bars), bars.index(flip) if flip in bars else None)
+    return Task(
+        tuple(cues.get(bar, ()) for bar in bars), flip - bars.start if flip is not None and flip in bars else None
+    )
 
 
 def assembled(verse: Draft, tasks: list[Task], pool: list[Draft], palette: Palette, taste: Taste) -> Draft:
     """The verse with the pool's best added, as far as they reach without a gap."""
-    start, chosen = len(verse.lines), {}
+    start = len(verse.lines)
+    chosen: dict[int, Draft] = {}
     for task in tasks:
         own: list[Draft] = []
-        offers = [draft for draft in pool if draft.task == task]
-        while offers and len(own) < len(task.bars):
-            best = max(offers, key=lambda draft: draft.score)
-            own.append(best)
-            pool = _beside(best, pool, start, palette, taste)
-            offers = [draft for draft in pool if draft.task == task]
+        while len(own) < len(task.bars) and (offers := [draft for draft in pool if draft.task == task]):
+            own.append(max(offers, key=lambda draft: draft.score))
+            pool = _beside(own[-1], pool, start, palette, taste)
         chosen.update(zip(task.bars, sorted(own, key=lambda draft: lateness(draft.moves[-1])), strict=False))
     while draft := chosen.get(len(verse.lines)):
         verse = draft._replace(lines=[*verse.lines, *draft.lines[start:]], moves=[*verse.moves, *draft.moves[start:]])

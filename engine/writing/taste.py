@@ -13,8 +13,8 @@ class Taste:
     consonant_reward: float = 2.0  # for the same consonants at the end
     strength_reward: float = 3.0  # times the rhyme model's verdict on the finished pair
     inner_reward: float = 1.4  # for a word that chimes with one nearby
-    cue_credit: float = 1.5  # about what saying the cue costs, lent to the rows that have paid it
-    cue_ending_cost: float = 3.0  # a key is the cheapest ending, and the line is then bent to lead up to it
+    cue_credit: float = 4.0  # about what saying the cue costs, lent to the rows that have paid it
+    cue_ending_cost: float = 1.0  # a key is the cheapest ending, and the line is then bent to lead up to it
     ending_words: int = 2  # how much of two endings is chosen together
 
     # Line
@@ -26,7 +26,7 @@ class Taste:
     repeat_cost: float = 4.0  # for a content word that the verse has used
     opener_cost: float = 1.5  # for opening as an earlier line did
     same_move_cost: float = 25.0  # for two couplets of one run
-    focus: float = 1.65  # how much louder the networks hear the theme than they did in training
+    focus: float = 1.15  # how much louder the networks hear the theme than they did in training
     drift: float = 0.5  # how far the seed turns the theme towards one of its neighbours
     whim: float = 0.2  # the seed's liking for each word
     pair_whim: float = 0.15  # for each pair of words
@@ -64,7 +64,7 @@ TASTES = {
             hopeless=10.0,
             endings=80,
             pairs=48,
-            openings=24,
+            answerable=24,
             beam=24,
             shortlist=16,
             drafts=6,

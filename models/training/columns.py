@@ -33,8 +33,8 @@ def rhyme_roles(endings: list[tuple[str, str]], voice: Voice) -> tuple[list[int]
 def write_passages(songs: list[Song], vocabulary: Vocabulary, themes: Themes, language: Language, path: Path) -> None:
     @cache
     def read(word: str) -> list[tuple[int, int]]:
-        if word == MARKERS[NAME]:
-            return [(NAME, 2)]
+        if word in (MARKERS[NAME], MARKERS[THING]):
+            return [(MARKERS.index(word), 2)]
         return [(themes.ids.get(p, THING), len(language.pronounce(p)[0])) for p in pieces(word, vocabulary.ids)]
 
     columns: defaultdict[str, list[object]] = defaultdict(list)

@@ -33,7 +33,7 @@ class Heard(NamedTuple):
 def hear(pair: Pair, direction: str, passages: Passages, held_out: bool) -> Heard:
     features: list[Tensor] = []
     nats, grades = [], []
-    couplets = passages.couplets(passages.first_lines(Voice.HOUSE, held_out, graded=True)).unique()
+    couplets = torch.unique(passages.couplets(passages.first_lines(Voice.HOUSE, held_out, graded=True)))
     for first_lines in torch.split(couplets, LINES):
         batch = passages.batch(first_lines, direction == "backward", training=False, span=COUPLET)
         read, surprise = pair.go_through(direction, batch, torch.ones_like(batch.lines, dtype=torch.bool))

@@ -82,7 +82,7 @@ class Passages:
         cue_slot = torch.full_like(length, -1)
         if training:
             theme = self._training_theme(words.flatten(1), theme, self.voice[first_lines] >= Voice.HOUSE)
-            cue_slot = self._cue_slots(words, subject)
+            cue_slot = self._cue_slots(words, subject, self.voice[first_lines] == Voice.HOUSE)
             hidden = (self.slots == cue_slot) & (tokens != NAME) & (self._chance(length) < CUES_HIDDEN)
             tokens = tokens.masked_fill(hidden, THING)
             if not backward:  # the forward network judges whether a key sits well, so it is never told of one
@@ -135,10 +135,10 @@ class Passages:
         unthemed = ~has_stated[:, None] & (chance < 0.2) | (theme == 0).all(1, keepdim=True)
         return functional.normalize(theme + noise, dim=1).masked_fill(unthemed, 0)
 
-    def _cue_slots(self, words: Tensor, subject: Tensor) -> Tensor:
-        """[passages, lines, 1] the slot of each line's cue, or -1. Names and the subject's words nearly always cue."""
+    def _cue_slots(self, words: Tensor, subject: Tensor, is_house: Tensor) -> Tensor:
+        """[passages, lines, 1] each line's cue, or -1. Names, blanks and the subject's words nearly always cue."""
         is_subject = (words[..., None] == subject[:, None, None]).any(-1) & (words >= len(MARKERS))
-        keys = is_subject | (words == NAME)
+        keys = is_subject | (words == NAME) | (words == THING) & is_house[:, None, None]
         odds = self.weights[words].masked_fill(words == THING, 1) * self._chance(words) + 2 * keys
         best, slot = odds.max(2, keepdim=True)
         cued = self._chance(slot) < torch.where(keys.any(2, keepdim=True), 0.85, CUED_LINES)

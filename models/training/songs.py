@@ -13,10 +13,11 @@ from models.corpus import read_songs
 from models.corpus_cleaning import clean_song
 from models.language import Language
 from models.screen import Rating, rate
-from models.tokens import MARKERS, NAME, UNGRADED, Move, Voice
+from models.tokens import MARKERS, NAME, THING, UNGRADED, Move, Voice
 from models.training.recipe import Source
 
-PLACEHOLDER = "qqname"
+BLANK = "___"  # in a house verse, a place where any topic's word would fit
+_PLACEHOLDERS = {"qqname": MARKERS[NAME], "qqthing": MARKERS[THING]}  # that pass through a tokeniser whole
 HELD_OUT_ONE_IN = 50
 GRADED_HELD_OUT_ONE_IN = 16
 _MOVE_TAG = re.compile(rf"({'|'.join(move.name.lower() for move in Move)}): ")
@@ -78,8 +79,8 @@ def _verse_song(heading: str, texts: list[str], voice: Voice, language: Language
         if place % 2:
             move = Move[tag[1].upper()] if (tag := _MOVE_TAG.match(tagged)) else Move.NONE
         text = _MOVE_TAG.sub("", tagged)
-        masked = re.sub(rf"(?<![A-Za-z]){re.escape(name)}('s)?(?![a-z])", PLACEHOLDER, text) if name else text
-        words = [MARKERS[NAME] if word == PLACEHOLDER else word for word in language.tokenise(masked)]
+        masked = re.sub(rf"(?<![A-Za-z]){re.escape(name)}('s)?(?![a-z])", "qqname", text) if name else text
+        words = [_PLACEHOLDERS.get(word, word) for word in language.tokenise(masked.replace(BLANK, "qqthing"))]
         lines.append(Line(text, words, Rating.CLEAN, place == len(texts), move=move))
     held_out = voice == Voice.HOUSE and zlib.crc32("".join(texts).encode()) % HELD_OUT_ONE_IN == 0
     return Song(lines, voice, held_out, language.tokenise(subject), heading)

@@ -18,7 +18,7 @@ from models.tokens import Move
 @pytest.mark.parametrize("seed", range(20))
 def test_the_moves_on_offer_differ_and_fit_and_none_was_just_made(seed):
     made = [move for move in (Move.YOU, Move.DOUBT) for _ in range(2)]
-    offered = offered_moves(made, set(Move) - {Move.THEN}, [4, 6], 8, 4, np.random.default_rng(seed))
+    offered = offered_moves(made, set(Move) - {Move.THEN}, [4, 6], 8, 2, np.random.default_rng(seed))
     assert len(set(offered) - {*made, Move.THEN, Move.NONE}) == 4
 
 
@@ -44,7 +44,7 @@ def test_both_lines_of_a_couplet_make_its_move_and_other_lines_none(monkeypatch,
 
 @pytest.mark.parametrize(("move", "openers"), [(Move.IF, {"If"}), (Move.WHEN, {"When", "Whenever", "The", "Each"})])
 def test_a_couplet_opens_as_its_move_asks(monkeypatch, move, openers):
-    monkeypatch.setattr("engine.writing.planner.offered_moves", lambda *_: [move])
+    monkeypatch.setattr("engine.writing.planner.offered_moves", lambda *_, **__: [move])
     firsts = [write_verse(VerseRequest(bars=2, seed=seed))[0].split()[0] for seed in range(6)]
     assert sum(first in openers for first in firsts) >= 4
 

@@ -106,6 +106,19 @@ def test_critics_trained_afresh_learn_the_grades_and_leave_the_networks_alone(pr
     assert torch.equal(load_file(prepared / "out" / "forward_lstm.safetensors")["project.weight"], before)
 
 
+def test_a_blank_is_read_as_an_unknown_word_and_is_the_lines_cue(tmp_path):
+    torch.manual_seed(0)
+    (tmp_path / "verses.txt").write_text("# song\nI sip ___ all day long\nThe kettle sings for me\n" * 40)
+    size, english = len(WORDS), get_language("en")
+    themes = Themes(WORDS, np.eye(size, dtype=np.float32), np.ones(size, np.float32), {}, [])
+    vocabulary = Vocabulary(WORDS, WORDS, [1] * size, [1] * size, [""] * size, size)
+    write_passages(list(house_songs(tmp_path, english)), vocabulary, themes, english, tmp_path / "passages.npz")
+    passages = Passages(tmp_path / "passages.npz", torch.device("cpu"))
+    given, _, targets, _ = passages.batch(passages.first_lines(Voice.HOUSE, False), backward=True, training=True)
+    assert targets[3] == THING
+    assert (given.plan.cue[:, 0] == THING).sum() > 20
+
+
 def test_a_possessive_of_a_name_is_read_as_the_name(tmp_path):
     (tmp_path / "verses.txt").write_text("# birthday | Ola\nToday is Ola's day\n")
     (song,) = house_songs(tmp_path, get_language("en"))

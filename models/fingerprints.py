@@ -30,7 +30,7 @@ _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
 
 class Fingerprints:
-    """A sorted set of hashes, cut so short that a given run matches by chance at most once in 2**16.
+    """A sorted set of hashes, cut so short that a given run matches by chance at most once in 2**15.
 
     Only a hash's last three bytes are held. The rest of it is told by the bucket that it lies in.
     """
@@ -55,7 +55,7 @@ class Fingerprints:
             raise ValueError(f"no copy rule for language {language_code!r}; choose from {', '.join(_RULES)}")
         rule = _RULES[language_code]
         distinct = _distinct_digests(lines, rule)
-        hash_bits = max(len(distinct).bit_length(), _LOW_BITS) + _LOW_BITS
+        hash_bits = max(len(distinct).bit_length() - 1, _LOW_BITS) + _LOW_BITS
         return cls(rule, hash_bits, np.unique(distinct >> (64 - hash_bits)).astype(np.int64))
 
     def including(self, lines: Iterable[str]) -> Self:
@@ -65,7 +65,7 @@ class Fingerprints:
         return type(self)(self.rule, self.hash_bits, hashes[np.diff(hashes, prepend=-1) > 0])
 
     def save(self, path: str | Path) -> None:
-        """Write the set in Elias-Fano form, about 19 bits a hash: low bits as they are, high bits in unary."""
+        """Write the set in Elias-Fano form, about 18 bits a hash: low bits as they are, high bits in unary."""
         hashes = self.hashes()
         high = np.zeros(len(hashes) + (1 << (self.hash_bits - _LOW_BITS)), dtype=np.bool_)
         high[(hashes >> _LOW_BITS) + np.arange(len(hashes))] = True
@@ -95,7 +95,7 @@ class Fingerprints:
         """Tell whether the line is taken from training text, on evidence that no one hash collision can give.
 
         Two independent hashes must match: both of a short line's, or those of two overlapping runs, which is
-        one word more than `repeats` asks for. Two collisions side by side are rarer than one in 2**32.
+        one word more than `repeats` asks for. Two collisions side by side are rarer than one in 2**30.
         """
         return any(first and second for first, second in pairwise(self._matches(line)))
 

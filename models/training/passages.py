@@ -15,7 +15,6 @@ COUPLET = 2  # lines
 LONGEST_LINE = 20  # tokens
 PASSAGE_STEPS = 96
 CUED_LINES = 0.15
-CUES_HIDDEN = 0.2  # cues shown as THING, which teaches the network to place a word it has never seen
 MOVES_HIDDEN = 0.06  # verses shown without their moves, as a scheme without couplets is written
 THEME_NOISE = 0.35
 
@@ -83,8 +82,6 @@ class Passages:
         if training:
             theme = self._training_theme(words.flatten(1), theme, self.voice[first_lines] >= Voice.HOUSE)
             cue_slot = self._cue_slots(words, subject, self.voice[first_lines] == Voice.HOUSE)
-            hidden = (self.slots == cue_slot) & (tokens != NAME) & (self._chance(length) < CUES_HIDDEN)
-            tokens = tokens.masked_fill(hidden, THING)
             if not backward:  # the forward network judges whether a key sits well, so it is never told of one
                 cue_slot.fill_(-1)
         cue, cue_word = (

@@ -6,13 +6,14 @@ from collections.abc import Callable, Collection
 from itertools import groupby
 from typing import NamedTuple
 
+from engine.writing.stand_ins import stand_in
 from models.arrays import Floats
 from models.language import HAN, PAUSE, count_syllables, detect_language, is_han
 from models.mandarin_pinyin import pinyin_readings
 from models.pack import Pack
 from models.rhyme_beats import SMALL_WORDS
 from models.script import to_script
-from models.tokens import NAME, THING, Move
+from models.tokens import NAME, Move
 from models.vocabulary import pieces
 
 MOST_KEYS = 3
@@ -92,10 +93,10 @@ def _key(phrase: list[str], typed: str, pack: Pack) -> list[KeyWord]:
         # A word that the segmenter does not know, such as a name, reaches here in bits.
         is_name = whole[0] in pack.themes.names and 2 <= len(whole) <= 3 and whole not in pack.themes.ids
         if is_name or all(len(word) == 1 for word in phrase):
-            return [KeyWord(whole, whole, NAME if is_name else THING)]
+            return [KeyWord(whole, whole, NAME if is_name else stand_in(whole, pack))]
     elif phrase[0] in pack.themes.names and not any(map(is_everyday, phrase)):
         return [KeyWord(" ".join(phrase), " ".join(spelled(word).capitalize() for word in phrase), NAME)]
-    return [KeyWord(word, spelled(word), THING) for word in phrase]
+    return [KeyWord(word, spelled(word), stand_in(word, pack)) for word in phrase]
 
 
 def romanised(name: str) -> str:

@@ -12,6 +12,17 @@ from models.arrays import Floats, Ints
 from models.tokens import Move
 
 ALIKE = 2  # rows that may end on one word, outside the beam
+_WIDTHS = (
+    "endings",
+    "pairs",
+    "answerable",
+    "beam",
+    "shortlist",
+    "drafts",
+    "answer_endings",
+    "answer_beam",
+    "answer_shortlist",
+)
 
 
 @dataclass(frozen=True)
@@ -19,19 +30,23 @@ class Effort:
     """The widths are for one plain couplet."""
 
     hopeless: float = 7.0  # nats behind its move's best at which a part-written line is dropped
-    endings: int = 48
-    pairs: int = 24  # of those, that an answer is tried for
-    answerable: int = 14  # of those, that grow into lines
-    beam: int = 32
-    shortlist: int = 22  # finished lines that are read forwards
-    drafts: int = 4  # first lines that get an answer
-    answer_endings: int = 22
-    answer_beam: int = 26
-    answer_shortlist: int = 14
+    endings: int = 96
+    pairs: int = 48  # of those, that an answer is tried for
+    answerable: int = 28  # of those, that grow into lines
+    beam: int = 64
+    shortlist: int = 44  # finished lines that are read forwards
+    drafts: int = 8  # first lines that get an answer
+    answer_endings: int = 44
+    answer_beam: int = 52
+    answer_shortlist: int = 28
     alike: int = 7  # rows of the beam that may share a draft and a last word
     moves: int = 5  # on offer, beyond one for each couplet
     one_move: float = 0.5  # the most that a move may have of a couplet's rows
     for_a_key: float = 1.4  # few lines have room for a given word, so the search looks wider for one
+
+    def times(self, factor: float) -> Self:
+        widths = {name: round(factor * getattr(self, name)) for name in _WIDTHS}
+        return replace(self, **widths)
 
     def answering(self) -> Self:
         return replace(self, endings=self.answer_endings, beam=self.answer_beam, shortlist=self.answer_shortlist)

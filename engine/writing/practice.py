@@ -17,7 +17,7 @@ from models.habits import PLACES, phrase_places
 from models.pack import Pack, load_pack
 from models.training.songs import Song, house_songs
 
-VERSES, STRENGTH = 600, 0.7
+VERSES, STRENGTH = 600, 0.8
 ALLOWANCE = 0.006  # uses a verse that any phrase may have, beyond the house's rate
 DENSE_ONE_IN = 4
 MEMORY = 600  # verses

@@ -44,7 +44,7 @@ class Prompts:
         partners = [0 if place.partner is None else palette.tokens[draft.lines[place.partner][0]] for draft in drafts]
         cued = padded([(*cue, -1) for cue in cues or [()] * len(drafts)]).clip(min=0)
         distinct, own = np.unique(cued, return_inverse=True)
-        is_told = (distinct > 0) & (palette.tokens[distinct] != NAME)
+        is_told = palette.tokens[distinct] > NAME
         meanings = [
             self._themes.vector([palette.words[word]] * told)
             for word, told in zip(distinct, is_told.tolist(), strict=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from engine.writing.brief import LONGEST_PHRASE, Brief, KeyWord, romanised
+from engine.writing.stand_ins import stand_in
 from models.language import HAN, count_syllables, is_han
 from models.pack import Pack
 from models.tokens import NAME, THING, Move
@@ -29,7 +30,7 @@ def rebuttal_brief(opponent: str, their_lines: list[str], pack: Pack, is_unfit: 
     flipped = max(endings, key=familiarity, default=None)
     others = dict.fromkeys(word for words in lines for word in words if weight(word) and word != flipped)
     picked = sorted(others, key=lambda word: -weight(word) * (1 + (familiarity(word) > 2)))[:PICKED_UP]
-    keys = [[KeyWord(word, None, THING)] for word in picked]
+    keys = [[KeyWord(word, None, stand_in(word, pack))] for word in picked]
     if name := _sayable_name(opponent, pack, is_unfit):
         keys.insert(0, [KeyWord(name.lower(), name, NAME)])
     meaning = themes.vector(language.tokenise(_ROAST_HEADINGS))

@@ -31,7 +31,7 @@ from models.vocabulary import Vocabulary, is_native, pieces, sounds_of
 HOUSE_WEIGHT = 12  # a use in the project's own verses counts this much towards a place in the vocabulary
 EVERYDAY_WORDS = 2500  # a default verse may use these, and what the house has said twice
 MOST_CLEAN_WORDS = 6400  # rarer ones are known too poorly to be used well, and each one slows the search
-COMMON_ENDINGS = 30_000
+COMMON_ENDINGS = 27_000
 
 
 def listed(path: Path) -> list[str]:

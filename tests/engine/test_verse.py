@@ -7,6 +7,7 @@ from engine import verse
 from engine.blocklist import holds_blocked_word
 from engine.request import Refusal, VerseRequest
 from engine.verse import write_rebuttal, write_verse
+from engine.writing.brief import read_brief
 from engine.writing.palette import palette_of
 from engine.writing.picker import Picker
 from engine.writing.scheme import places
@@ -114,6 +115,16 @@ def test_dense_rhymes_deeper_than_loose():
 )
 def test_the_key_word_is_said_even_when_the_models_never_saw_it(fields, said):
     assert any(said in line or said in line.lower() for line in write(**fields))
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "familiar"),
+    [("en", "cobra", {"snake"}), ("zh", "悉尼", {"纽约", "巴黎", "伦敦", "东京"}), ("en", "qwortle", {"<thing>"})],
+)
+def test_a_word_that_the_models_lack_is_read_as_a_familiar_one_like_it(code, word, familiar):
+    pack = load_pack(code)
+    [[key]] = read_brief(word, pack, lambda text: False).keys
+    assert key.word == word and pack.vocabulary.words[key.stand_in] in familiar
 
 
 @pytest.mark.parametrize(("article", "key", "said"), [("a", "okapi", "An okapi"), ("an", "unicyclist", "A unicyclist")])

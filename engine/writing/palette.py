@@ -25,7 +25,7 @@ _STRONG_AT_AN_END = frozenset(("up", "on", "do", "be", "so"))
 # How much of a rhyme an English vowel carries. A Mandarin class, which includes its consonant, has 1.
 _LONG_VOWELS = ("AY", "EY", "OW", "AW", "OY")
 _SHORT_VOWELS = ("AA", "AE", "AH", "AO", "EH", "ER", "IH", "IY", "UH", "UW")
-_VOWEL_WEIGHTS = {"@": 0.35} | dict.fromkeys(_SHORT_VOWELS, 0.6) | dict.fromkeys(_LONG_VOWELS, 1.3)
+_VOWEL_WEIGHTS = {"@": 0.45} | dict.fromkeys(_SHORT_VOWELS, 0.75) | dict.fromkeys(_LONG_VOWELS, 1.5)
 _INFLECTION = re.compile(r"(?<=...)(ing|ed|e?'?s|e)$")
 
 

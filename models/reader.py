@@ -19,6 +19,7 @@ from models.tokens import LINE_END, MOST_SYLLABLES, VERSE_END, Role, Voice
 # Without VNNI, 8-bit inputs can overflow the CPU's 16-bit partial sums.
 _SEVEN_BITS = not torch.cpu.get_capabilities().get("avx512_vnni", False)
 _multiply = torch.ops.quantized.linear_dynamic.op  # without the checks that only torch.compile needs
+_AT_ONCE = 256  # tokens whose chances are held together; all of a shortlist's would take hundreds of megabytes
 
 
 class Int8Linear(torch.nn.Module):
@@ -151,12 +152,16 @@ class Reader:
             state = State(memory, going, column[rows])
         nats, read = torch.zeros(tokens.shape), features[present]
         if words is not None:
-            logits = self.logits(read, words)
-            logits[:, LINE_END] = logits[:, [VERSE_END, LINE_END]].logsumexp(1)
-            logits[:, VERSE_END] = -torch.inf
-            nats[present] = torch.nn.functional.cross_entropy(logits, tokens[present], reduction="none")
+            parts = zip(torch.split(read, _AT_ONCE), torch.split(tokens[present], _AT_ONCE), strict=True)
+            nats[present] = torch.cat([self._surprise(*part, words) for part in parts])
         return Reading(
             nats,
             torch.zeros(tokens.shape).masked_scatter(present, self.praise(read)).sum(1),
             State(final, np.arange(len(lines)), np.full(len(lines), LINE_END)),
         )
+
+    def _surprise(self, features: Tensor, tokens: Tensor, words: int) -> Tensor:
+        logits = self.logits(features, words)
+        logits[:, LINE_END] = logits[:, [VERSE_END, LINE_END]].logsumexp(1)
+        logits[:, VERSE_END] = -torch.inf
+        return torch.nn.functional.cross_entropy(logits, tokens, reduction="none")

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from engine.writing.beam import NEVER, Bar, Beam, Slot, padded
 from engine.writing.effort import ALIKE, Shares
@@ -10,11 +11,12 @@ from engine.writing.leanings import Leanings
 from engine.writing.palette import Palette
 from engine.writing.taste import Taste
 from engine.writing.writers import Writer
-from models.arrays import Floats
+from models.arrays import Floats, Ints
 from models.reader import State
 from models.tokens import LINE_END, PAUSE
 
 PROPOSALS = 6  # words tried before each row
+AT_ONCE = 128  # rows; larger arrays of every word's chance, in ever new sizes, leave the heap full of holes
 
 
 class Search:
@@ -88,15 +90,12 @@ class Search:
         if not rows:
             return beam
         left = beam.length - beam.said
-        earlier = palette.tokens[beam.words[:, -2]] if steps > 1 else np.full(rows, LINE_END)
-        plans = self._plans[torch.from_numpy(beam.slot), torch.from_numpy(beam.cue_said)]
-        memory, chances, praise = self._writer.next_word(beam.state, earlier, plans, left)
-
         cue = self._cues[beam.slot, beam.cue_said]
         room = left - self._cue_syllables[beam.slot, beam.cue_said]
         count = min(max(PROPOSALS, 2 * width * self._shares.total // rows), palette.size)
-        tried = self._gains.steering(beam, room).add_(chances).topk(count, sorted=False).indices.numpy()
-        words = np.column_stack([tried, cue.clip(min=0)])  # the cue is always tried
+        parts = np.split(np.arange(rows), range(AT_ONCE, rows, AT_ONCE))
+        memories, *columns = zip(*(self._tried(beam.rows(p), cue[p], room[p], count) for p in parts), strict=True)
+        memory, (words, chances, praise) = torch.cat(memories, 1), map(np.concatenate, columns)
         tokens, syllables = palette.tokens[words], palette.syllables[words]
         is_cue = np.arange(count + 1) == count
         mid_cue = (beam.cue_said > 0) & (cue >= 0)
@@ -105,7 +104,7 @@ class Search:
             unfit |= self._ends_on_cue[beam.slot, None]
         relevance = np.maximum(self._leanings.relevance[words], beam.relevance[:, None])
         gain, rhyming = self._gains.for_rhyme(beam, words)
-        gain += np.take_along_axis(chances.numpy(), tokens, 1) + relevance
+        gain += chances + relevance
         gain += self._gains.for_place(beam, words, syllables == left[:, None], is_cue)
         gain -= NEVER * np.where(is_cue, (cue < 0)[:, None], unfit)
 
@@ -126,3 +125,13 @@ class Search:
         kept = self._shares.best(self.worth(grown), grown.slot, family, width, each)
         grown = grown.rows(kept)
         return grown._replace(words=np.hstack([beam.words[parent[kept]], grown.words]))
+
+    def _tried(self, beam: Beam, cue: Ints, room: Ints, count: int) -> tuple[Tensor, Ints, Floats, Floats]:
+        """For each row: its memory, `count` words to try and then its cue, their log-chances, and the critic's praise."""
+        tokens, (rows, steps) = self._palette.tokens, beam.words.shape
+        earlier = tokens[beam.words[:, -2]] if steps > 1 else np.full(rows, LINE_END)
+        plans = self._plans[torch.from_numpy(beam.slot), torch.from_numpy(beam.cue_said)]
+        memory, chances, praise = self._writer.next_word(beam.state, earlier, plans, beam.length - beam.said)
+        best = self._gains.steering(beam, room).add_(chances).topk(count, sorted=False).indices.numpy()
+        words = np.column_stack([best, cue.clip(min=0)])
+        return memory, words, np.take_along_axis(chances.numpy(), tokens[words], 1), praise

@@ -127,7 +127,7 @@ class Search:
         return grown._replace(words=np.hstack([beam.words[parent[kept]], grown.words]))
 
     def _tried(self, beam: Beam, cue: Ints, room: Ints, count: int) -> tuple[Tensor, Ints, Floats, Floats]:
-        """For each row: its memory, `count` words to try and then its cue, their log-chances, and the critic's praise."""
+        """For each row: its memory, `count` words to try and then its cue, their log-chances, and its praise."""
         tokens, (rows, steps) = self._palette.tokens, beam.words.shape
         earlier = tokens[beam.words[:, -2]] if steps > 1 else np.full(rows, LINE_END)
         plans = self._plans[torch.from_numpy(beam.slot), torch.from_numpy(beam.cue_said)]

@@ -36,10 +36,14 @@ async def test_forget_asks_first_and_then_deletes_only_that_members_data(club, s
     assert await tables_naming(store, "their diary")
 
 
-async def test_neither_verse_nor_token_outlasts_the_delivery(stage, store):
+async def test_the_token_goes_with_the_delivery_and_the_verse_after_thirty_days(stage, store, clock):
     sent = await stage.slash("rap")
+    assert not await tables_naming(store, sent.token)
+    assert await tables_naming(store, "line 7") == {"past_requests"}
 
-    assert not await tables_naming(store, sent.token) and not await tables_naming(store, "line 7")
+    clock.shift(timedelta(days=31))
+    await stage.catch_up()
+    assert not await tables_naming(store, "line 7")
 
 
 async def test_a_servers_data_goes_thirty_days_after_the_bot_is_removed(stage, store, clock):

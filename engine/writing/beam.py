@@ -27,7 +27,7 @@ class Slot(NamedTuple):
     """A line to be written after one draft."""
 
     state: State
-    plans: Tensor  # [len(cue) + 1, embedding], by how much of the cue has been said
+    plans: Tensor  # [longest cue + 1, embedding], by how much of the cue has been said
     cue: Line  # words that the line must hold
     ends_on_cue: bool
     rhyme: Target | None

@@ -4,7 +4,7 @@ import numpy as np
 
 from models.language import is_han
 from models.pack import Pack
-from models.tokens import THING
+from models.tokens import PAUSE, THING
 
 NEIGHBOURS = 60
 LEAST_LIKENESS = 0.3
@@ -15,8 +15,10 @@ _ALIKE = {"ss": "", "or": "er", "ist": "er", "ful": "ous", "ish": "ous"}
 
 
 def stand_in(word: str, pack: Pack) -> int:
-    """The token that the models read for a word outside the clean vocabulary: THING if none is like it."""
+    """The token that the models read for a word: its own if it is a clean one, and THING if none is like it."""
     vocabulary, themes = pack.vocabulary, pack.themes
+    if PAUSE <= vocabulary.ids.get(word, THING) < vocabulary.clean:
+        return vocabulary.ids[word]
     likeness = themes.nearness(themes.vector([word]), vocabulary.clean) * (themes.weights[: vocabulary.clean] > 0)
     near = [token for token in np.argsort(-likeness)[:NEIGHBOURS].tolist() if likeness[token] >= LEAST_LIKENESS]
 
